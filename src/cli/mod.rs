@@ -1,12 +1,14 @@
 //! The `toluene` binary: one file for each subcommand. With none, it speaks GTP.
 
 mod bench;
+mod convert;
 mod db;
 mod gtp;
 mod match_engines;
 mod match_run;
 mod match_text;
 mod patterns;
+mod position;
 mod solve;
 
 use std::io;
@@ -30,6 +32,8 @@ enum Command {
     Gtp(gtp::Args),
     /// Prove who wins a position, each opening of a board, or the rows of a suite
     Solve(solve::Args),
+    /// Write any game record as standard SGF or as a HexWorld link
+    Convert(convert::Args),
     /// Merge, export and describe databases of solved positions
     #[command(subcommand)]
     Db(db::Command),
@@ -69,6 +73,7 @@ fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Gtp(args) => gtp::run(&args),
         Command::Solve(args) => solve::run(&args),
+        Command::Convert(args) => convert::run(&args),
         Command::Db(command) => db::run(&command),
         Command::Patterns(args) => patterns::run(&args),
         Command::Match(args) => match_run::run(&args),

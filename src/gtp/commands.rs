@@ -70,7 +70,7 @@ fn table() -> Vec<Command> {
         command("time_settings MAIN PERIOD STONES", time::time_settings, "Sets both clocks, in seconds, and lets them govern."),
         command("time_left [COLOR [SECONDS [STONES]]]", time::time_left, "Shows the clocks, or sets one."),
 
-        command("loadsgf FILE [MOVES]", files::loadsgf, "Loads the main line of an SGF file, or only its first moves."),
+        command("loadsgf FILE [MOVES] [GAME]", files::loadsgf, "Loads the main line of a record (SGF, a HexWorld link or a list of moves), or only its first moves. GAME picks one of several, from 1."),
         command("savesgf FILE", files::savesgf, "Saves the game as SGF."),
         command("exec FILE", files::exec, "Runs a file of commands, all or none.").searches(),
     ];

@@ -1,6 +1,7 @@
 //! Where the programs that write SGF disagree: colour tags, cell names and the words for a swap.
 
-use super::syntax::{Fault, Node};
+use super::fault::Fault;
+use super::syntax::Node;
 use crate::board::{Cell, Color, Move};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,8 +6,12 @@ use std::path::Path;
 
 /// The text of a file of at most `max_bytes`, without any byte order mark.
 pub(crate) fn read_text(path: &Path, max_bytes: u64) -> io::Result<String> {
+    read_all(File::open(path)?, max_bytes)
+}
+
+pub(super) fn read_all(source: impl Read, max_bytes: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(max_bytes + 1).read_to_end(&mut bytes)?;
+    source.take(max_bytes + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > max_bytes {
         return Err(io::Error::other(format!("the file is larger than {max_bytes} bytes")));
     }

@@ -1,7 +1,8 @@
-//! Game records in SGF (<https://www.red-bean.com/sgf/hex.html>).
+//! Game records: SGF (<https://www.red-bean.com/sgf/hex.html>) in its dialects, HexWorld links and
+//! lists of moves.
 //!
 //! A record is read whole or not at all, and an error names its line and column. Only the main
-//! line of a file's first game is kept.
+//! line of one game is kept.
 //!
 //! ```
 //! use toluene::record::Record;
@@ -10,19 +11,29 @@
 //! assert_eq!(record.black, "Ada");
 //! assert_eq!(record.game.moves().len(), 3);
 //! assert_eq!(Record::from_sgf(&record.to_sgf())?, record);
+//!
+//! let listed: Record = "c2 swap f7".parse()?;
+//! assert_eq!(listed.to_link(), "https://hexworld.org/board/#11c1,c2:sf7");
 //! # Ok::<(), toluene::record::RecordError>(())
 //! ```
 
 mod dialect;
+mod fault;
 mod file;
-mod read;
+mod link;
+mod list;
+mod selection;
+mod sgf;
 mod syntax;
+mod words;
 mod write;
 
 use std::io;
 use std::path::Path;
+use std::str::FromStr;
 
 pub(crate) use file::{read_text, write_atomically};
+pub(crate) use selection::{Reading, Selection};
 
 use crate::board::Game;
 
@@ -52,7 +63,7 @@ pub enum RecordError {
     /// The file could not be read, or is larger than 8 MiB.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// The text is not a legal game of Hex in SGF, or nests variations more than 10,000 deep.
+    /// The text is not a legal game of Hex, or nests variations more than 10,000 deep.
     #[error("line {line}, column {column}: {cause}")]
     Invalid {
         /// The line of the fault, from 1.
@@ -76,24 +87,30 @@ impl Record {
     /// # Errors
     /// The text is not a legal game of Hex in SGF.
     pub fn from_sgf(text: &str) -> Result<Self, RecordError> {
-        read::record(text, usize::MAX)
-            .map(|(record, _)| record)
-            .map_err(|fault| fault.placed_in(text))
+        let reading = sgf::read(text, Selection::default());
+        Ok(reading.map_err(|fault| fault.placed_in(text))?.record)
     }
 
-    /// Reads an SGF file.
+    /// Reads a file that holds SGF, a HexWorld link or a list of moves.
     ///
     /// # Errors
-    /// The file cannot be read, or is not a legal game of Hex in SGF.
+    /// The file cannot be read, or is not a legal game of Hex.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, RecordError> {
-        Self::load_first(path.as_ref(), usize::MAX).map(|(record, _)| record)
+        read_text(path.as_ref(), MAX_BYTES)?.parse()
     }
 
-    /// Checks a whole SGF file, and keeps no more than its first `moves` moves. Also
-    /// returns how many the file has.
-    pub(crate) fn load_first(path: &Path, moves: usize) -> Result<(Self, usize), RecordError> {
-        let text = read_text(path, MAX_BYTES)?;
-        read::record(&text, moves).map_err(|fault| fault.placed_in(&text))
+    /// Reads any kind of record as the position that `selection` picks. As in play, a resignation
+    /// is then a result and not a move.
+    pub(crate) fn select(text: &str, selection: Selection) -> Result<Reading, RecordError> {
+        Ok(read_any(text, selection)?.with_plain_result())
+    }
+
+    /// [`Record::select`] on a file or a pipe.
+    pub(crate) fn select_from(
+        source: impl io::Read,
+        selection: Selection,
+    ) -> Result<Reading, RecordError> {
+        Self::select(&file::read_all(source, MAX_BYTES)?, selection)
     }
 
     /// Writes an SGF file.
@@ -103,4 +120,25 @@ impl Record {
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         write_atomically(path.as_ref(), self.to_sgf())
     }
+}
+
+/// Reads SGF, a HexWorld link (up to its cursor) or a list of moves.
+impl FromStr for Record {
+    type Err = RecordError;
+
+    fn from_str(text: &str) -> Result<Self, RecordError> {
+        Ok(read_any(text, Selection::default())?.record)
+    }
+}
+
+fn read_any(text: &str, selection: Selection) -> Result<Reading, RecordError> {
+    let text = text.trim_start_matches('\u{feff}');
+    // SGF comes first, because its comments may quote anything.
+    let read = match syntax::next_game(text) {
+        Some(_) => sgf::read,
+        None if link::links(text).next().is_some() => link::read,
+        None if text.trim_start().starts_with('(') => sgf::read,
+        None => list::read,
+    };
+    read(text, selection).map_err(|fault| fault.placed_in(text))
 }

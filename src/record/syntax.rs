@@ -6,37 +6,11 @@ use nom::character::complete::{alpha1, anychar, char, multispace0};
 use nom::combinator::{cut, map, recognize, value, verify};
 use nom::multi::{many0, many0_count, many1, many1_count};
 use nom::sequence::{delimited, preceded};
-use nom::{IResult, Offset, Parser};
+use nom::{IResult, Parser};
 
-use super::RecordError;
+use super::fault::Fault;
 
 const MAX_DEPTH: usize = 10_000;
-
-/// What is wrong with a slice of the text.
-pub struct Fault<'a> {
-    place: &'a str,
-    cause: String,
-}
-
-impl<'a> Fault<'a> {
-    pub fn at(place: &'a str, cause: impl std::fmt::Display) -> Self {
-        Self { place, cause: cause.to_string() }
-    }
-
-    fn unexpected(rest: &'a str) -> Self {
-        match rest.chars().next() {
-            Some(found) => Self::at(rest, format!("unexpected {found:?}")),
-            None => Self::at(rest, "the file ends before the game does"),
-        }
-    }
-
-    pub fn placed_in(self, text: &str) -> RecordError {
-        let before = &text[..text.offset(self.place)];
-        let line = before.split('\n').count();
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        RecordError::Invalid { line, column, cause: self.cause }
-    }
-}
 
 /// A property with at least one value. The values are still escaped.
 #[derive(Clone)]
@@ -110,25 +84,28 @@ fn token(input: &str) -> IResult<&str, Token<'_>> {
     .parse(input)
 }
 
-/// The root of the first game and the nodes of its main line. The variations are only checked.
-pub fn main_line(text: &str) -> Result<Vec<Node<'_>>, Fault<'_>> {
-    let opens_game = |&(at, _): &(usize, _)| text[at + 1..].trim_start().starts_with(';');
-    let start = text.match_indices('(').find(opens_game);
-    let mut rest =
-        &text[start.ok_or_else(|| Fault::at(text, "not SGF: no game opens with '(;'"))?.0..];
+/// The text from the start of its first game. Anything before that is not SGF, and is skipped.
+pub fn next_game(text: &str) -> Option<&str> {
+    let mut openings = text.match_indices('(').map(|(at, _)| &text[at..]);
+    openings.find(|game| game[1..].trim_start().starts_with(';'))
+}
+
+/// The root and the main line of the game that opens `rest`, and the text after that game. The
+/// variations are only checked.
+pub fn main_line(mut rest: &str) -> Result<(Vec<Node<'_>>, &str), Fault<'_>> {
     let mut nodes = Vec::new();
     let (mut depth, mut on_main_line) = (0, true);
     loop {
         let (after, token) = token(rest).map_err(|error| match error {
-            nom::Err::Error(error) | nom::Err::Failure(error) => Fault::unexpected(error.input),
-            nom::Err::Incomplete(_) => Fault::unexpected(rest),
+            nom::Err::Error(error) | nom::Err::Failure(error) => unexpected(error.input),
+            nom::Err::Incomplete(_) => unexpected(rest),
         })?;
         match token {
             Token::Open if depth == MAX_DEPTH => {
                 return Err(Fault::at(rest, format!("variations nest more than {MAX_DEPTH} deep")));
             }
             Token::Open => depth += 1,
-            Token::Close if depth == 1 => return Ok(nodes),
+            Token::Close if depth == 1 => return Ok((nodes, after)),
             Token::Close => (depth, on_main_line) = (depth - 1, false),
             Token::Node(node) if on_main_line && (nodes.is_empty() || !node.0.is_empty()) => {
                 nodes.push(node);
@@ -136,5 +113,12 @@ pub fn main_line(text: &str) -> Result<Vec<Node<'_>>, Fault<'_>> {
             Token::Node(_) => {}
         }
         rest = after;
+    }
+}
+
+fn unexpected(rest: &str) -> Fault<'_> {
+    match rest.chars().next() {
+        Some(found) => Fault::at(rest, format!("unexpected {found:?}")),
+        None => Fault::at(rest, "the file ends before the game does"),
     }
 }

@@ -1,7 +1,6 @@
 //! `toluene solve`: proves one position, every opening of a board, or a suite of known results.
 
 mod outcome;
-mod position;
 mod runner;
 mod series;
 pub(super) mod suite;
@@ -12,7 +11,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use serde::Serialize;
 
-use position::PositionFlags;
+use super::position::PositionArgs;
 use runner::{Runner, SolverFlags};
 use suite::{Case, Filter};
 
@@ -28,16 +27,16 @@ use suite::{Case, Filter};
 With --db, the same command resumes a solve that was stopped or killed.")]
 pub(super) struct Args {
     #[command(flatten)]
-    position: PositionFlags,
+    position: PositionArgs,
     /// Solve every first move on the board given by --size, and draw a map of the winners
-    #[arg(long, requires = "size", conflicts_with_all = ["input", "black", "white", "to_move"])]
+    #[arg(long, requires = "size", conflicts_with_all = ["input", "game", "after", "black", "white", "to_move"])]
     openings: bool,
     /// Solve the rows of a TSV file, and fail if a result differs from the file's
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["PositionFlags", "openings"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["PositionArgs", "openings"])]
     suite: Option<PathBuf>,
     /// Keep the suite's rows that have one of these values, as in size=6,7; may be repeated
     #[arg(long, value_name = "COLUMN=VALUES", requires = "suite")]
-    #[arg(conflicts_with = "PositionFlags")]
+    #[arg(conflicts_with = "PositionArgs")]
     filter: Vec<Filter>,
     /// Print the result as JSON
     #[arg(long)]
@@ -52,7 +51,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     } else if let (true, Some(size)) = (args.openings, args.position.size) {
         series::map_openings(size, args)
     } else {
-        solve_one(&args.position.case()?, args)
+        // The usual default, 11x11, would start a solve that never ends.
+        ensure!(!args.position.is_moves_without_size(), "give --size and then the moves");
+        let game = args.position.record()?.game;
+        solve_one(&Case::new(String::new(), *game.board(), game.to_move()), args)
     }
 }
 

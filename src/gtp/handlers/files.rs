@@ -1,26 +1,24 @@
 //! Commands that read and write files.
 
+use std::fs::File;
 use std::path::Path;
 
-use crate::board::Move;
 use crate::gtp::Session;
 use crate::gtp::call::{Call, DONE, Reply};
-use crate::record::Record;
+use crate::record::{Record, RecordError, Selection};
 
 pub fn loadsgf(session: &mut Session, call: &Call<'_>) -> Reply {
     let file = &call.args[0];
-    let moves = call.number(1, "a number of moves", 0..=1_000_000)?;
-    let (mut record, _) = Record::load_first(Path::new(file), moves.unwrap_or(usize::MAX))
+    let selection = Selection {
+        after: call.number(1, "a number of moves", 0..=1_000_000)?,
+        game: call.number(2, "the number of a game", 1..=1_000_000)?,
+        size: None,
+    };
+    let reading = File::open(file)
+        .map_err(RecordError::from)
+        .and_then(|source| Record::select_from(source, selection))
         .map_err(|error| format!("cannot load '{file}': {error}"))?;
-    // As in play, a resignation is a result and not a move to undo.
-    if let Some(&(color, Move::Resign)) = record.game.moves().last() {
-        record.game.undo();
-        record.result = format!("{}+Resign", (!color).letter());
-    }
-    if moves.is_some() {
-        record.result.clear();
-    }
-    session.begin(record);
+    session.begin(reading.record);
     DONE
 }
 

@@ -1,43 +1,59 @@
-//! From the nodes of a main line to a game.
+//! From the nodes of an SGF game's main line to a record.
 
 use super::Record;
 use super::dialect::Dialect;
-use super::syntax::{self, Fault, Node};
+use super::fault::Fault;
+use super::selection::{Reading, Replay, Selection};
+use super::syntax::{self, Node};
 use crate::board::{Cell, Color, Game, IllegalMove, Size};
 
-/// Checks the whole main line, and keeps the game as it stood before move `max_moves + 1`.
-/// Also returns the number of moves in the line.
-pub fn record(text: &str, max_moves: usize) -> Result<(Record, usize), Fault<'_>> {
-    let nodes = syntax::main_line(text)?;
+pub fn read(text: &str, selection: Selection) -> Result<Reading, Fault<'_>> {
+    let nodes = chosen_game(text, selection)?;
     let root = &nodes[0];
     if let Some(kind) = root.value("GM").filter(|&kind| kind != "11") {
         return Err(Fault::at(kind, format!("GM[{kind}] is not Hex, which is GM[11]")));
     }
     let dialect = Dialect::of(root);
-    let mut game = Game::new(root.value("SZ").map_or(Ok(Size::default()), size)?);
+    let size = match root.value("SZ") {
+        Some(word) => selection.agree_on(size(word)?, word)?,
+        None => selection.size.unwrap_or_default(),
+    };
     let movers: Vec<_> =
         nodes.iter().flat_map(|node| dialect.moves(node)).map(|(color, _)| color).collect();
-    let (mut played, mut kept) = (0, None);
+    let mut replay = Replay::new(size, selection.after);
     for node in &nodes {
-        set_up(&mut game, node, dialect, movers.get(played).copied())?;
+        set_up(&mut replay.game, node, dialect, movers.get(replay.played).copied())?;
         for (color, word) in dialect.moves(node) {
-            if played == max_moves {
-                kept = Some(game.clone());
-            }
-            played += 1;
-            let action = dialect.action(word, movers.get(played).map(|&next| next == color))?;
-            game.play(color, action)
-                .map_err(|why| Fault::at(word, format!("move {played}: {why}")))?;
+            let number = replay.played + 1;
+            let action = dialect.action(word, movers.get(number).map(|&next| next == color))?;
+            replay
+                .play(color, action)
+                .map_err(|why| Fault::at(word, format!("move {number}: {why}")))?;
         }
     }
-    let record = Record {
-        game: kept.unwrap_or(game),
+    let mut reading = replay.finish();
+    reading.record = Record {
+        game: reading.record.game,
         black: root.text("PB"),
         white: root.text("PW"),
         result: root.text("RE"),
         comment: root.text(if root.value("GC").is_some() { "GC" } else { "C" }),
     };
-    Ok((record, played))
+    Ok(reading)
+}
+
+fn chosen_game(text: &str, selection: Selection) -> Result<Vec<Node<'_>>, Fault<'_>> {
+    let mut start = syntax::next_game(text)
+        .ok_or_else(|| Fault::at(text, "not SGF: no game opens with '(;'"))?;
+    let mut number = 1;
+    loop {
+        let (nodes, rest) = syntax::main_line(start)?;
+        let next = syntax::next_game(rest);
+        if selection.is_game(number, next.is_some(), rest)? {
+            return Ok(nodes);
+        }
+        (start, number) = (next.unwrap_or(rest), number + 1);
+    }
 }
 
 fn size(word: &str) -> Result<Size, Fault<'_>> {

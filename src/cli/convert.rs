@@ -1,0 +1,54 @@
+//! `toluene convert`: any record as standard SGF or as a HexWorld link.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use clap::ValueEnum;
+
+use super::position::PositionArgs;
+use crate::record::write_atomically;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  toluene convert game.hsgf --output game.sgf
+  toluene convert games.txt --game 3 --after 20 --to link
+  toluene convert 'https://hexworld.org/board/#11c1,c2:sf7h4'
+  toluene convert --size 13 c2 swap g7
+
+The main line, the names, the result and the game's comment are kept.")]
+pub(super) struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// What to write
+    #[arg(long, value_name = "FORMAT", value_enum, ignore_case = true, default_value = "sgf")]
+    to: Format,
+    /// Write this file, in place of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Standard SGF, which HexGui opens
+    Sgf,
+    /// A link to HexWorld's board
+    #[value(alias = "hexworld")]
+    Link,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    let record = args.position.record()?;
+    let text = match args.to {
+        Format::Sgf => record.to_sgf(),
+        Format::Link => record.to_link() + "\n",
+    };
+    let Some(path) = &args.output else { return Ok(io::stdout().write_all(text.as_bytes())?) };
+    let real = |path: &Path| path.canonicalize().ok();
+    ensure!(
+        real(path).is_none_or(|output| Some(output) != args.position.file().and_then(real)),
+        "'{}' is the input, whose variations, comments and other games would be lost",
+        path.display()
+    );
+    write_atomically(path, text).with_context(|| format!("cannot write '{}'", path.display()))
+}
