@@ -1,5 +1,6 @@
 //! Toluene is a Hex engine and solver.
 
+mod alphabeta;
 mod arena;
 pub mod board;
 #[doc(hidden)]

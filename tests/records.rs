@@ -1,4 +1,4 @@
-//! Reading and writing SGF.
+//! Reading and writing SGF, links and lists of moves.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,6 +26,8 @@ fn every_dialect_gives_its_position_and_survives_a_rewrite() {
         }
         assert_eq!(record.game.to_move().to_string(), row[5], "{row:?}");
         assert_eq!(Record::from_sgf(&record.to_sgf()).unwrap(), record, "{row:?}");
+        let linked = record.to_link().parse::<Record>().unwrap().game;
+        assert_eq!((linked.board(), linked.to_move()), (board, record.game.to_move()), "{row:?}");
     }
 }
 
@@ -99,4 +101,51 @@ fn looser_files_read_as_their_strict_forms() {
     assert_eq!(game("(;SZ[5];B[cb])"), game("(;GM[11]SZ[5];B[c2])"));
     assert_eq!(game("(;SZ[4]AB[b3])"), game("(;SZ[4]AB[b3]PL[W])"));
     assert_eq!(game("(;SZ[4]AB[b3];B[a1])"), game("(;SZ[4]AB[b3]PL[B];B[a1])"));
+}
+
+#[test]
+fn lists_and_links_are_read_however_they_are_spelled() {
+    let expected = Record::from_sgf("(;B[c2];W[swap-pieces];B[b11];W[h4])").unwrap();
+    for text in [
+        "\u{feff}C2 SWAP\r\n\r\nB11\tH4",
+        "c2swapb11h4",
+        "1.c2 2.swap\n3. b11 4. h4 # so far",
+        "b c2,w swap-pieces,b b11,w h4,",
+        r#"["c2", "swap-pieces", "b11", "h4"]"#,
+        "c2 swap b11 h4 \nc2 a1 a2 \n",
+        "c2 swap b11 h4\nc2 h4 a2",
+        "Look (https://hexworld.org/board/#r9c1,c2:sb11h4,d9).",
+    ] {
+        assert_eq!(text.parse::<Record>().unwrap(), expected, "{text}");
+    }
+    let size = |text: &str| text.parse::<Record>().unwrap().game.board().size().to_string();
+    assert_eq!([size("a1 b13"), size("hexworld.org/board/#7x5,g2:s")], ["13x13", "5x7"]);
+}
+
+#[test]
+fn faults_in_lists_and_links_are_named_with_their_place() {
+    for (text, message) in [
+        (" \n", "no SGF game, HexWorld link or moves"),
+        ("c2 f7 a1\nh4 c2 a2", "line 2, column 4: illegal move 5: c2 is occupied"),
+        ("B[c2] W[fg]", "column 9: 'fg' is not a move"),
+        ("c2 a20", "'a20'"),
+        ("https://hexworld.org/board/", "no '#'"),
+        ("https://hexworld.org/board/#21c1,a1", "column 29: '21'"),
+        ("https://hexworld.org/board/#11c2f7", "display options"),
+        ("https://hexworld.org/board/#5,a1,f1", "illegal move 2: f1 is off the 5x5 board"),
+        ("https://hexworld.org/board/#5,a1:x", "':x'"),
+    ] {
+        let error = text.parse::<Record>().unwrap_err().to_string();
+        assert!(error.contains(message), "{error} lacks {message}");
+    }
+}
+
+#[test]
+fn little_golem_names_may_hold_anything() {
+    for name in ["[AB]Cd", "a]=", "x\\"] {
+        let sgf = format!("(;FF[4]EV[null]PB[{name}]PW[{name}]SZ[13]SO[littlegolem.net];W[cb])");
+        let record = Record::from_sgf(&sgf).unwrap();
+        assert_eq!(record.white, name.replace('\\', ""));
+        assert_eq!(record.game, Record::from_sgf("(;SZ[13];B[c2])").unwrap().game);
+    }
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, ensure};
 use clap::ValueEnum;
 
 use super::position::PositionArgs;
+use crate::board::{Color, Game, IllegalMove, Move};
 use crate::record::write_atomically;
 
 #[derive(clap::Args)]
@@ -38,9 +39,12 @@ enum Format {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let record = args.position.record()?;
+    let mut record = args.position.record()?;
     let text = match args.to {
-        Format::Sgf => record.to_sgf(),
+        Format::Sgf => {
+            record.game = on_its_last_board(record.game)?;
+            record.to_sgf()
+        }
         Format::Link => record.to_link() + "\n",
     };
     let Some(path) = &args.output else { return Ok(io::stdout().write_all(text.as_bytes())?) };
@@ -51,4 +55,21 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         path.display()
     );
     write_atomically(path, text).with_context(|| format!("cannot write '{}'", path.display()))
+}
+
+/// A swap of pieces turns a rectangle, which HexGui cannot do. On the turned board, a pass and a
+/// white stone lead to the same positions.
+fn on_its_last_board(game: Game) -> Result<Game, IllegalMove> {
+    match game.moves() {
+        [(_, Move::Place(first)), (_, Move::SwapPieces), rest @ ..]
+            if !game.board().size().is_square() =>
+        {
+            log::warn!("HexGui cannot swap pieces on a rectangle: that is now a pass and a stone");
+            let opening = [(Color::Black, Move::Pass), (Color::White, first.transposed().into())];
+            let mut turned = Game::new(game.board().size());
+            opening.iter().chain(rest).try_for_each(|&(color, step)| turned.play(color, step))?;
+            Ok(turned)
+        }
+        _ => Ok(game),
+    }
 }

@@ -3,13 +3,13 @@
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
-use std::time::UNIX_EPOCH;
 
 use anyhow::Context;
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, ValueEnum};
 use log::LevelFilter;
 
+use super::engine_args::EngineArgs;
 use crate::board::Size;
 use crate::engine::Settings;
 use crate::gtp::Session;
@@ -32,9 +32,8 @@ pub struct Args {
     /// Add the inferior-cell patterns in this file, each of which must prove
     #[arg(long, value_name = "FILE")]
     patterns: Option<PathBuf>,
-    /// The seed of the search; -1 takes one from the time of day
-    #[arg(long, value_name = "N", default_value_t = -1, allow_negative_numbers = true)]
-    seed: i128,
+    #[command(flatten)]
+    engine: EngineArgs,
     /// The answer to `name`; HexGui's Options button needs MoHex
     #[arg(long, default_value = "Toluene")]
     name: String,
@@ -73,10 +72,9 @@ enum Level {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     start_log(args)?;
-    let seed = u64::try_from(args.seed)
-        .unwrap_or_else(|_| UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64);
+    let seed = args.engine.seed();
     log::info!("seed {seed}");
-    let settings = Settings { allow_swap: args.swap, ..Settings::default() };
+    let settings = Settings { allow_swap: args.swap, ..args.engine.settings() };
     let mut session = Session::new(&args.name, args.boardsize, settings, seed);
     session.use_database(args.db.as_deref()).map_err(anyhow::Error::msg)?;
     if let Some(path) = &args.patterns {

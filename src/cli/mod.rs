@@ -3,11 +3,13 @@
 mod bench;
 mod convert;
 mod db;
+mod engine_args;
 mod gtp;
 mod match_engines;
 mod match_run;
 mod match_text;
 mod patterns;
+mod play;
 mod position;
 mod solve;
 
@@ -30,6 +32,8 @@ struct Cli {
 enum Command {
     /// Speak GTP on standard input and output (the default)
     Gtp(gtp::Args),
+    /// Play a game against the engine in the terminal
+    Play(play::Args),
     /// Prove who wins a position, each opening of a board, or the rows of a suite
     Solve(solve::Args),
     /// Write any game record as standard SGF or as a HexWorld link
@@ -72,6 +76,7 @@ fn run(command: Command) -> anyhow::Result<()> {
     }
     match command {
         Command::Gtp(args) => gtp::run(&args),
+        Command::Play(args) => play::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Db(command) => db::run(&command),

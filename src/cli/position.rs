@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 
 use super::solve::suite::board_with;
-use crate::board::{Color, Game, Move, Size};
+use crate::board::{Board, Color, Game, Move, Size};
 use crate::record::{Reading, Record, RecordError, Selection};
 
 #[derive(clap::Args)]
@@ -55,6 +55,15 @@ impl PositionArgs {
             record.game = Game::from_setup(*record.game.board(), mover);
         }
         Ok(record)
+    }
+
+    /// The same game; but with no record, an empty board, and standard input is left alone.
+    pub fn game_or_new(&self) -> anyhow::Result<Game> {
+        if self.input.is_empty() && self.size.is_none() {
+            let board = Board::new(Size::default());
+            return Ok(Game::from_setup(board, self.to_move.unwrap_or(Color::Black)));
+        }
+        Ok(self.record()?.game)
     }
 
     /// The file that the record comes from, if it does.

@@ -13,6 +13,7 @@ use crate::board::{Board, Cell, Color, Game, Move};
 use crate::inferior::Inferior;
 use crate::knowledge::Analyzer;
 use crate::mcts::{Goal, Outcome, RootPosition, Search, Task};
+use crate::params::Player;
 use crate::solver::{Scratch, Solver};
 
 /// A Hex player. It keeps its tree and its proofs between calls, but no game: any position may come
@@ -39,10 +40,10 @@ pub struct Decision {
 
 /// What the caller wants to know about a position.
 #[derive(Clone, Copy)]
-struct Question {
-    goal: Goal,
+pub(super) struct Question {
+    pub goal: Goal,
     last_move: Option<Cell>,
-    only_best_move: bool,
+    pub only_best_move: bool,
 }
 
 impl Engine {
@@ -143,6 +144,9 @@ impl Engine {
                 (self.decided(board, mover, &proof, &limits.control), Some(proof))
             }
             Root::WonInTree(cell) => (Report::without_search(mover, Value::Win, Some(cell)), None),
+            Root::Open { filled, moves, .. } if self.settings.player == Player::AlphaBeta => {
+                (self.search_classically(filled, mover, moves, question, &mut limits), None)
+            }
             Root::Open { filled, moves, analysed } => {
                 let forced = moves.len() == 1 && question.only_best_move;
                 let task = Task {

@@ -147,13 +147,15 @@ impl Analyzer {
 
     /// After a survey or an open analysis: replaces `out` by `cells`, which must be empty there,
     /// each with the current through it in both colours' circuits. The highest comes first.
-    pub fn rank(&mut self, cells: CellSet, out: &mut Vec<(Cell, f32)>) {
-        self.resistances();
+    /// Returns the resistances.
+    pub fn rank(&mut self, cells: CellSet, out: &mut Vec<(Cell, f32)>) -> [f32; 2] {
+        let resistances = self.resistances();
         let points = self.connections[Color::Black].points();
         let current = |point| self.circuits.iter().map(|circuit| circuit.current(point)).sum();
         out.clear();
         out.extend(cells.iter().map(|cell| (cell, points.at(cell).map_or(0.0, current))));
         out.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        resistances
     }
 }
 

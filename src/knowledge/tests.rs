@@ -178,7 +178,7 @@ fn solve(analyzer: &mut Analyzer, board: &Board, mover: Color) -> Color {
     match analysis.verdict {
         Verdict::Proved(proof) => return proof.winner(),
         Verdict::Open(choices) => analyzer.rank(choices.consider, &mut ranked),
-    }
+    };
     let wins = |(cell, _)| solve(analyzer, &analysis.fill.board.with(mover, cell), !mover) == mover;
     if ranked.into_iter().any(wins) { mover } else { !mover }
 }

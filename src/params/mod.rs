@@ -2,11 +2,13 @@
 //!
 //! Groups and keys keep MoHex's names where the meaning is the same.
 
+mod choice;
 mod ignored;
 mod value;
 
 use std::time::Duration;
 
+pub use choice::{Evaluation, Player};
 pub use ignored::{IGNORED, is_ignored};
 pub use value::Evaluator;
 use value::Value;
@@ -89,6 +91,12 @@ settings! {
         allow_swap: bool = false, (), "Play by the swap rule: swap when it is better, and open with an even move.";
         game_time: f64 = 1800.0, 0.0..=1e9, "Seconds on each clock at the start of a game.";
         on_little_golem: bool = false, (), "Spell the engine's swap `swap`, not `swap-pieces`.";
+        player: Player = Player::Mcts, (), "The search that chooses moves. For `alphabeta`, `max_games` counts the positions analysed.";
+    }
+    param_alphabeta {
+        evaluation: Evaluation = Evaluation::Resistance, (), "What the classical player makes of a position.";
+        max_depth: u64 = 361, 1..=361, "The most moves that it looks ahead.";
+        ply_width: u64 = 12, 1..=361, "The moves that it tries in a position, not counting those proved to lose.";
     }
     param_mohex {
         evaluator: Evaluator = Evaluator::Playouts, (), "What values a leaf of the tree.";

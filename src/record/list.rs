@@ -10,7 +10,8 @@ const MIN_GAME_MOVES: usize = 3;
 
 pub fn read(text: &str, selection: Selection) -> Result<Reading, Fault<'_>> {
     let lines: Vec<_> = text.lines().filter(|line| !skip_filler(line).is_empty()).collect();
-    if lines.is_empty() && selection.size.is_none() {
+    let is_empty_board = selection.size.is_some() && text.trim().is_empty();
+    if lines.is_empty() && !is_empty_board {
         return Err(Fault::at(text, "it holds no SGF game, HexWorld link or moves"));
     }
     let by_line = lines.len() > 1 && (selection.game.is_some() || are_games(&lines)?);

@@ -1,16 +1,18 @@
 //! SGF's grammar, with no knowledge of Hex. Nesting is counted, so no input can exhaust the stack.
 
 use nom::branch::alt;
-use nom::bytes::complete::is_not;
+use nom::bytes::complete::{is_not, tag, take_until};
 use nom::character::complete::{alpha1, anychar, char, multispace0};
 use nom::combinator::{cut, map, recognize, value, verify};
 use nom::multi::{many0, many0_count, many1, many1_count};
-use nom::sequence::{delimited, preceded};
+use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::fault::Fault;
 
 const MAX_DEPTH: usize = 10_000;
+/// Little Golem names itself within this much of a game's start.
+const MAX_HEAD_BYTES: usize = 512;
 
 /// A property with at least one value. The values are still escaped.
 #[derive(Clone)]
@@ -65,7 +67,7 @@ enum Token<'a> {
 fn property_value(input: &str) -> IResult<&str, &str> {
     let escape = recognize((char('\\'), anychar));
     let text = recognize(many0_count(alt((is_not("\\]"), escape))));
-    // Little Golem escapes nothing, so a name that ends in `]` leaves stray ones.
+    // A writer that escapes nothing leaves stray brackets after a name that ends in one.
     delimited((multispace0, char('[')), text, cut(many1_count(char(']')))).parse(input)
 }
 
@@ -73,6 +75,20 @@ fn property(input: &str) -> IResult<&str, Property<'_>> {
     let name = verify(alpha1, |name: &str| name.contains(|c: char| c.is_ascii_uppercase()));
     let (rest, (_, name, values)) = (multispace0, name, cut(many1(property_value))).parse(input)?;
     Ok((rest, Property { name, values }))
+}
+
+/// The opening and the root of a game from Little Golem. The names in it are not escaped, so each runs up to the
+/// property that always follows it.
+fn little_golem_root(game: &str) -> Option<(&str, Node<'_>)> {
+    let head = &game[..game.floor_char_boundary(MAX_HEAD_BYTES)];
+    let head = head.lines().next().filter(|line| line.contains("littlegolem"))?;
+    let until = |end| terminated(take_until::<_, _, ()>(end), tag(end));
+    let mut root = (tag("(;FF[4]EV["), until("]PB["), until("]PW["), take_until("]SZ["), char(']'));
+    let (rest, (_, _, black, white, _)) = root.parse(head).ok()?;
+    let names = [("PB", black), ("PW", white)];
+    let names = names.map(|(name, value)| Property { name, values: vec![value] });
+    let (rest, others) = many0(property).parse(&game[head.len() - rest.len()..]).ok()?;
+    Some((rest, Node(names.into_iter().chain(others).collect())))
 }
 
 fn token(input: &str) -> IResult<&str, Token<'_>> {
@@ -95,6 +111,9 @@ pub fn next_game(text: &str) -> Option<&str> {
 pub fn main_line(mut rest: &str) -> Result<(Vec<Node<'_>>, &str), Fault<'_>> {
     let mut nodes = Vec::new();
     let (mut depth, mut on_main_line) = (0, true);
+    if let Some((after, root)) = little_golem_root(rest) {
+        (rest, depth, nodes) = (after, 1, vec![root]);
+    }
     loop {
         let (after, token) = token(rest).map_err(|error| match error {
             nom::Err::Error(error) | nom::Err::Failure(error) => unexpected(error.input),

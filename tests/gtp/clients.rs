@@ -63,7 +63,7 @@ fn hexgui_can_run_every_entry_of_its_analyze_list() {
             "pspairs" => format!(r"= (\s+{CELL} \S+)*\n\n"),
             "var" => format!(r"= ( {CELL})*\n\n"),
             "plist" => format!(r"= ( north| south)*( {CELL})*\n\n"),
-            "param" => r"= (\n\[(bool|string|list(/\w+)+)\] \w+ [^\n]+)+\n\n".to_owned(),
+            "param" => r"= (\n\[(bool|string|list(/[\w-]+)+)\] \w+ [^\n]+)+\n\n".to_owned(),
             _ => "= .*".to_owned(),
         };
         let reply = engine.reply();

@@ -1,0 +1,71 @@
+//! The two classical evaluations. Each gives a score and an order of moves.
+
+use super::Score;
+use crate::board::{Board, Cell, CellSet, Color};
+use crate::knowledge::{Analyzer, two_distances};
+use crate::params::Evaluation;
+
+/// The scales turn each measure into rough odds. They change reports, and never the choice of move.
+const RESISTANCE_SCALE: Score = 4.0;
+const DISTANCE_SCALE: Score = 0.5;
+/// Keeps the score finite when a circuit is broken or shorted, which is no proof.
+const RESISTANCES: (f32, f32) = (1e-4, 1e4);
+/// The potential of a cell that has no two-distance to an edge.
+const FAR: usize = 50;
+/// What each cell with the lowest potential is worth. It only breaks ties.
+const MOBILITY: Score = 0.005;
+
+/// The score of `board` for `mover`, and `moves` from best to worst. `analyzer` must hold the
+/// board's connections.
+pub fn evaluate(
+    evaluation: Evaluation,
+    analyzer: &mut Analyzer,
+    board: &Board,
+    mover: Color,
+    moves: CellSet,
+) -> (Score, Vec<Cell>) {
+    match evaluation {
+        Evaluation::Resistance => by_resistance(analyzer, mover, moves),
+        Evaluation::TwoDistance => by_two_distance(board, mover, moves),
+    }
+}
+
+/// Shannon's machine: the lower resistance is ahead, and the current runs through the good cells.
+fn by_resistance(analyzer: &mut Analyzer, mover: Color, moves: CellSet) -> (Score, Vec<Cell>) {
+    let mut ranked = Vec::new();
+    let ohms =
+        analyzer.rank(moves, &mut ranked).map(|ohms| ohms.clamp(RESISTANCES.0, RESISTANCES.1));
+    let score = RESISTANCE_SCALE * (ohms[!mover] / ohms[mover]).ln();
+    (score, ranked.into_iter().map(|(cell, _)| cell).collect())
+}
+
+/// A cell's potential is the sum of its two-distances to a player's edges. The player with the
+/// lowest is ahead, and the good cells are low for both.
+fn by_two_distance(board: &Board, mover: Color, moves: CellSet) -> (Score, Vec<Cell>) {
+    let potentials = Color::BOTH.map(|color| {
+        let mut potentials = [FAR; Cell::INDICES];
+        for (cell, sum) in two_distances(board, color) {
+            potentials[cell.index()] = sum.min(FAR);
+        }
+        potentials
+    });
+    let costs = potentials.each_ref().map(|potentials| {
+        let lowest = potentials.iter().copied().fold(FAR, usize::min);
+        let ties = potentials.iter().filter(|&&potential| potential == lowest && lowest < FAR);
+        lowest as Score - MOBILITY * ties.count() as Score
+    });
+    let mut order: Vec<_> = moves.iter().collect();
+    order.sort_by_key(|cell| {
+        let total: usize = potentials.iter().map(|potentials| potentials[cell.index()]).sum();
+        (total, off_centre(board, *cell))
+    });
+    (DISTANCE_SCALE * (costs[!mover] - costs[mover]), order)
+}
+
+/// A measure that grows with the distance from the middle of the board.
+fn off_centre(board: &Board, cell: Cell) -> isize {
+    let twin = board.size().rotate(cell);
+    let across = cell.column() as isize - twin.column() as isize;
+    let down = cell.row() as isize - twin.row() as isize;
+    across * across + across * down + down * down
+}

@@ -1,0 +1,20 @@
+//! The classical player: iterative deepening alpha-beta over the moves that knowledge leaves.
+//!
+//! It follows Hexy (Anshelevich, "A hierarchical approach to computer Hex", 2002) and Wolve
+//! (Henderson, "Playing and solving the game of Hex", 2010), or with two-distance, Queenbee (van
+//! Rijswijck, 2000). Invariant: a score is infinite only if it is proved, so a narrow search never
+//! makes a false proof. Nothing is random, and nothing is kept from one move to the next.
+
+mod evaluate;
+mod negamax;
+mod root;
+#[cfg(test)]
+mod tests;
+
+pub use root::{Task, search};
+
+/// For the player to move: 0 is even, and one unit multiplies the odds of winning by e.
+type Score = f32;
+
+const WIN: Score = Score::INFINITY;
+const LOSS: Score = Score::NEG_INFINITY;

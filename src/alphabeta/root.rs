@@ -1,0 +1,183 @@
+//! Iterative deepening at the root, and its report.
+//!
+//! A classical evaluation favours whoever moved last, so scores swing from one depth to the next.
+//! Half of the swing is taken off each score, which puts an even position near 0, as the swap rule
+//! needs.
+
+use std::time::{Duration, Instant};
+
+use super::evaluate::evaluate;
+use super::negamax::{Negamax, Position};
+use super::{LOSS, Score, WIN};
+use crate::board::{Board, Cell, CellSet, Color};
+use crate::control::Control;
+use crate::knowledge::Analyzer;
+use crate::mcts::{Candidate, Goal, Report, Value};
+use crate::params::Settings;
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
+
+pub struct Task<'a> {
+    /// An unfinished board, with lasting fills only.
+    pub board: Board,
+    pub mover: Color,
+    /// Never empty. If the mover wins, one of these wins.
+    pub moves: CellSet,
+    pub goal: Goal,
+    pub settings: &'a Settings,
+    pub control: &'a Control,
+    pub max_positions: u64,
+    /// The other moves then get only upper bounds, which is faster.
+    pub only_best_move: bool,
+}
+
+#[derive(Clone, Copy)]
+struct RootMove {
+    cell: Cell,
+    /// The last search of this move, and the analyses that all its searches took.
+    depth: u64,
+    score: Score,
+    work: u64,
+}
+
+struct Root<'a> {
+    task: &'a Task<'a>,
+    negamax: Negamax<'a>,
+    /// Best first, as of the last depth.
+    moves: Vec<RootMove>,
+    /// The best score at the last depth, with its swing.
+    last_best: Score,
+    started: Instant,
+    next_progress: Duration,
+}
+
+/// Searches ever deeper, until a limit is met or the choice is certain.
+pub fn search(
+    task: &Task<'_>,
+    analyzer: &mut Analyzer,
+    progress: &mut dyn FnMut(&Report),
+) -> Report {
+    let started = Instant::now();
+    let (evaluation, order) = match analyzer.survey(&task.board, task.control) {
+        Some(()) => {
+            evaluate(task.settings.evaluation, analyzer, &task.board, task.mover, task.moves)
+        }
+        None => (0.0, task.moves.iter().collect()),
+    };
+    let unsearched = |cell| RootMove { cell, depth: 0, score: evaluation, work: 0 };
+    let mut root = Root {
+        task,
+        negamax: Negamax::new(task, analyzer),
+        moves: order.into_iter().map(unsearched).collect(),
+        last_best: evaluation,
+        started,
+        next_progress: PROGRESS_INTERVAL,
+    };
+    for depth in 1..=task.settings.max_depth {
+        if !root.deepen(depth, progress) || root.is_settled() {
+            break;
+        }
+    }
+    root.report()
+}
+
+impl Root<'_> {
+    /// Searches the moves to `depth`, and returns whether the limits let it finish.
+    fn deepen(&mut self, depth: u64, progress: &mut dyn FnMut(&Report)) -> bool {
+        let seeks_win = self.task.goal == Goal::Win;
+        let prunes = seeks_win && self.task.only_best_move;
+        let width = if seeks_win && depth > 1 { self.task.settings.ply_width } else { u64::MAX };
+        let mut moves = self.moves.clone();
+        let (mut best, mut tried, mut finished) = (LOSS, 0, true);
+        for one in moves.iter_mut().filter(|one| one.score.is_finite()) {
+            let (alpha, before) = (if prunes { best } else { LOSS }, self.negamax.positions());
+            let Some(reply) = self.negamax.score(&self.after(one.cell), depth - 1, LOSS, -alpha)
+            else {
+                finished = false;
+                break;
+            };
+            (one.depth, one.score) = (depth, -reply);
+            one.work += self.negamax.positions() - before;
+            best = best.max(one.score);
+            tried += u64::from(one.score > LOSS);
+            if tried == width || seeks_win && best == WIN {
+                break;
+            }
+            if self.started.elapsed() >= self.next_progress {
+                self.next_progress = self.started.elapsed() + PROGRESS_INTERVAL;
+                progress(&self.report());
+            }
+        }
+        // The former best move comes first, so even part of a depth can only improve on it. The
+        // most even opening, though, is found only by comparing all.
+        if finished || seeks_win || depth == 1 {
+            self.adopt(moves, depth);
+        }
+        finished
+    }
+
+    fn adopt(&mut self, mut moves: Vec<RootMove>, depth: u64) {
+        let is_fresh = |one: &RootMove| one.depth == depth && one.score.is_finite();
+        let scores = moves.iter().filter(|one| is_fresh(one)).map(|one| one.score);
+        let best = scores.reduce(Score::max).unwrap_or(self.last_best);
+        let half_swing = (best - self.last_best) / 2.0;
+        moves.iter_mut().filter(|one| is_fresh(one)).for_each(|one| one.score -= half_swing);
+        let goal = self.task.goal;
+        moves.sort_by(|a, b| {
+            let ((class_a, merit_a), (class_b, merit_b)) = (a.merit(goal), b.merit(goal));
+            (class_b, b.depth).cmp(&(class_a, a.depth)).then(merit_b.total_cmp(&merit_a))
+        });
+        (self.moves, self.last_best) = (moves, best);
+    }
+
+    fn is_settled(&self) -> bool {
+        let is_open = |at| self.moves.get(at).is_some_and(|one: &RootMove| one.score.is_finite());
+        !is_open(0) || self.task.only_best_move && !is_open(1)
+    }
+
+    fn after(&self, cell: Cell) -> Position {
+        (self.task.board.with(self.task.mover, cell), !self.task.mover)
+    }
+
+    fn report(&self) -> Report {
+        let candidate = |one: &RootMove| Candidate {
+            cell: one.cell,
+            value: self.value(one),
+            visits: one.work,
+            prior: 1.0 / self.moves.len() as f32,
+            line: [one.cell].into_iter().chain(self.negamax.line(self.after(one.cell))).collect(),
+        };
+        Report {
+            mover: self.task.mover,
+            value: self.value(&self.moves[0]),
+            candidates: self.moves.iter().map(candidate).collect(),
+            simulations: self.negamax.positions(),
+            elapsed: self.started.elapsed(),
+        }
+    }
+
+    fn value(&self, one: &RootMove) -> Value {
+        // A move that dropped out of the search keeps an old score, which must not top the best.
+        let ceiling = if self.task.goal == Goal::Win { self.moves[0].score } else { WIN };
+        if one.score.is_finite() {
+            Value::Estimate(1.0 / (1.0 + (-one.score.min(ceiling)).exp()))
+        } else {
+            Value::proved(one.score == WIN)
+        }
+    }
+}
+
+impl RootMove {
+    /// A class and a merit; higher is better. Within a class, a deeper search counts first, so of
+    /// lost moves the one that took longest to refute is played.
+    fn merit(&self, goal: Goal) -> (u8, Score) {
+        match (self.score, goal) {
+            (LOSS, _) => (0, 0.0),
+            // Under the swap rule a winning opening is taken over.
+            (WIN, Goal::EvenOpening) => (1, 0.0),
+            (WIN, Goal::Win) => (3, 0.0),
+            (score, Goal::Win) => (2, score),
+            (score, Goal::EvenOpening) => (2, -score.abs()),
+        }
+    }
+}

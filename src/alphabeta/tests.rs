@@ -1,0 +1,93 @@
+//! The search against plain exhaustive search, and against plain minimax.
+
+use super::evaluate::evaluate;
+use super::negamax::Negamax;
+use super::*;
+use crate::board::exhaustive::{Exhaustive, board, random_board, random_open_board, seeded};
+use crate::board::{Board, Color, Size};
+use crate::control::Control;
+use crate::inferior::{FillIn, FillKind, Inferior};
+use crate::knowledge::{Analyzer, Verdict};
+use crate::mcts::{Goal, Value};
+use crate::params::{Evaluation, Settings};
+
+const EVALUATIONS: [Evaluation; 2] = [Evaluation::Resistance, Evaluation::TwoDistance];
+
+fn task<'a>(board: Board, mover: Color, settings: &'a Settings, control: &'a Control) -> Task<'a> {
+    let (moves, goal, max_positions) = (board.empty_cells(), Goal::Win, u64::MAX);
+    Task { board, mover, moves, goal, settings, control, max_positions, only_best_move: false }
+}
+
+#[test]
+fn even_the_narrowest_search_proves_only_what_is_true() {
+    let (mut rng, control) = (seeded(3), Control::default());
+    let mut analyzer = Analyzer::new(Inferior::builtin());
+    let random = (0..100).map(|_| random_open_board(&mut rng, 5, 12));
+    for (round, board) in random.chain([board("4", "a1", "d4")]).enumerate() {
+        let mut exhaustive = Exhaustive::new(&board);
+        let settings =
+            Settings { evaluation: EVALUATIONS[round % 2], ply_width: 1, ..Settings::default() };
+        for mover in Color::BOTH {
+            let report =
+                search(&task(board, mover, &settings, &control), &mut analyzer, &mut |_| ());
+            let winning = exhaustive.winning_moves(&board, mover);
+            assert_eq!(report.value, Value::proved(!winning.is_empty()), "{mover} on {board:?}");
+            for one in report.candidates {
+                assert_ne!(one.value, Value::proved(!winning.contains(one.cell)), "{board:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_narrowest_search_finds_the_known_winning_openings() {
+    let (control, settings) =
+        (Control::default(), Settings { ply_width: 1, ..Settings::default() });
+    let mut analyzer = Analyzer::new(Inferior::builtin());
+    let empty = board("5", "", "");
+    let task = task(empty, Color::Black, &settings, &control);
+    let mut negamax = Negamax::new(&task, &mut analyzer);
+    let map = empty.empty_cells().iter().map(|cell| {
+        match negamax.score(&(empty.with(Color::Black, cell), Color::White), 25, LOSS, WIN) {
+            Some(LOSS) => 'B',
+            Some(WIN) => 'W',
+            _ => '?',
+        }
+    });
+    assert_eq!(map.collect::<String>(), ["WWWWB", "WBBBB", "WBBBW", "BBBBW", "BWWWW"].concat());
+}
+
+fn minimax(analyzer: &mut Analyzer, board: Board, mover: Color, depth: u64) -> Score {
+    let mut fill = FillIn::new(board);
+    analyzer.inferior().fill(&mut fill, board.size().cells(), FillKind::Lasting);
+    match analyzer.analyze(&fill, mover, &Control::default()).unwrap().verdict {
+        Verdict::Proved(proof) if proof.winner() == mover => WIN,
+        Verdict::Proved(_) => LOSS,
+        Verdict::Open(choices) if depth == 0 => {
+            evaluate(Evaluation::Resistance, analyzer, &fill.board, mover, choices.consider).0
+        }
+        Verdict::Open(choices) => {
+            let score = |cell| -minimax(analyzer, fill.board.with(mover, cell), !mover, depth - 1);
+            choices.consider.iter().map(score).fold(LOSS, Score::max)
+        }
+    }
+}
+
+#[test]
+fn at_full_width_the_cuts_and_the_table_change_no_score() {
+    let (mut rng, control) = (seeded(4), Control::default());
+    let settings = Settings { ply_width: 361, ..Settings::default() };
+    let [mut analyzer, mut reference] = [(); 2].map(|()| Analyzer::new(Inferior::builtin()));
+    let mut estimates = 0;
+    while estimates < 3 {
+        let board = random_board(&mut rng, Size::square(7).unwrap(), 39);
+        let task = task(board, Color::Black, &settings, &control);
+        let mut negamax = Negamax::new(&task, &mut analyzer);
+        let scores = [1, 2, 3].map(|depth| negamax.score(&(board, Color::Black), depth, LOSS, WIN));
+        if let Some(score) = scores[2].filter(|score| score.is_finite()) {
+            let expected = minimax(&mut reference, board, Color::Black, 3);
+            assert!((score - expected).abs() < 1e-4, "{score} for {expected} on {board:?}");
+            estimates += 1;
+        }
+    }
+}

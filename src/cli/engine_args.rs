@@ -1,0 +1,30 @@
+//! The flags that choose the player, shared by the GTP engine and `toluene play`.
+
+use std::time::UNIX_EPOCH;
+
+use crate::engine::Settings;
+use crate::params::{Evaluation, Player};
+
+#[derive(clap::Args)]
+pub struct EngineArgs {
+    /// The search that chooses moves
+    #[arg(long, value_enum, ignore_case = true, default_value = "mcts")]
+    player: Player,
+    /// The evaluation of the alphabeta player
+    #[arg(long, value_enum, ignore_case = true, default_value = "resistance")]
+    evaluation: Evaluation,
+    /// The seed of the search; -1 takes one from the time of day
+    #[arg(long, value_name = "N", default_value_t = -1, allow_negative_numbers = true)]
+    seed: i128,
+}
+
+impl EngineArgs {
+    pub fn settings(&self) -> Settings {
+        Settings { player: self.player, evaluation: self.evaluation, ..Settings::default() }
+    }
+
+    pub fn seed(&self) -> u64 {
+        u64::try_from(self.seed)
+            .unwrap_or_else(|_| UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64)
+    }
+}

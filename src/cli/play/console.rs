@@ -1,0 +1,81 @@
+//! The terminal: typed lines, Ctrl-C, and whether colour is welcome.
+
+use std::fmt::Display;
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::sync::Arc;
+use std::{env, thread};
+
+use crossbeam::channel::{Receiver, Sender, bounded, select};
+use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
+
+use crate::engine::{Report, Request, StopFlag};
+
+const MAX_LINE_BYTES: u64 = 4096;
+
+pub struct Console {
+    pub colored: bool,
+    lines: Receiver<String>,
+    interrupts: Receiver<()>,
+    /// The search that Ctrl-C would end. With none, Ctrl-C ends the input.
+    search: Arc<Mutex<Option<StopFlag>>>,
+}
+
+impl Console {
+    pub fn open() -> anyhow::Result<Self> {
+        let ((line, lines), (interrupt, interrupts)) = (bounded(0), bounded(1));
+        thread::spawn(move || send_lines(&line));
+        let search = Arc::new(Mutex::new(None::<StopFlag>));
+        let running = Arc::clone(&search);
+        ctrlc::set_handler(move || match running.lock().as_ref() {
+            Some(flag) => flag.raise(),
+            None => interrupt.try_send(()).unwrap_or_default(),
+        })?;
+        let colored = io::stdout().is_terminal()
+            && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
+        Ok(Self { colored, lines, interrupts, search })
+    }
+
+    /// The next line, or None once the player has left.
+    pub fn ask(&self, prompt: impl Display) -> io::Result<Option<String>> {
+        let mut stdout = io::stdout();
+        write!(stdout, "{prompt}> ")?;
+        stdout.flush()?;
+        let line = select! {
+            recv(self.lines) -> line => line.ok(),
+            recv(self.interrupts) -> _ => None,
+        };
+        // A terminal has shown what was typed; a pipe has not.
+        if line.is_none() || !io::stdin().is_terminal() || !stdout.is_terminal() {
+            writeln!(stdout, "{}", line.as_deref().unwrap_or_default().trim())?;
+        }
+        Ok(line)
+    }
+
+    /// Runs a search behind a spinner, with a request that Ctrl-C stops.
+    pub fn think<T>(&self, search: impl FnOnce(Request<'_>) -> T) -> T {
+        let style = ProgressStyle::with_template("{spinner} thinking").expect("a valid template");
+        let spinner = ProgressBar::new_spinner().with_style(style);
+        let flag = self.search.lock().insert(StopFlag::new()).clone();
+        let mut tick = |_: &Report| spinner.tick();
+        let found = search(Request::new().stop_on(&flag).on_progress(&mut tick));
+        *self.search.lock() = None;
+        spinner.finish_and_clear();
+        found
+    }
+}
+
+/// Ends at the end of input, or at a line over the limit.
+fn send_lines(lines: &Sender<String>) {
+    loop {
+        let mut line = Vec::new();
+        let read = io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
+        if line.len() as u64 == MAX_LINE_BYTES {
+            return log::error!("a line is longer than {MAX_LINE_BYTES} bytes");
+        }
+        if !matches!(read, Ok(1..)) || lines.send(String::from_utf8_lossy(&line).into()).is_err() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! `toluene play`: a game against the engine in the terminal.
+
+mod command;
+mod console;
+mod table;
+
+use std::time::Duration;
+
+use super::engine_args::EngineArgs;
+use super::match_run::seconds;
+use super::position::PositionArgs;
+use crate::board::Color;
+use crate::engine::{Engine, Settings};
+use console::Console;
+use table::Table;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  toluene play
+  toluene play --size 9 --as white --player alphabeta
+  toluene play game.sgf --after 20
+
+Type a cell to play there, or help to list the other commands.")]
+pub(super) struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Your colour [default: the player to move]
+    #[arg(long = "as", aliases = ["color", "colour"], value_name = "COLOR")]
+    human: Option<Color>,
+    /// Play without the swap rule
+    #[arg(long)]
+    no_swap: bool,
+    /// The most time for the engine's move, and for a hint
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "2")]
+    time: Duration,
+    /// The threads that search
+    #[arg(long, value_name = "N", default_value = "1")]
+    threads: u64,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    let game = args.position.game_or_new()?;
+    let engine = |mut settings: Settings| -> anyhow::Result<Engine> {
+        settings.allow_swap = !args.no_swap;
+        settings.set("param_mohex", "max_time", &args.time.as_secs_f64().to_string())?;
+        settings.set("param_mohex", "num_threads", &args.threads.to_string())?;
+        Ok(Engine::new(settings, args.engine.seed()))
+    };
+    let table = Table {
+        human: args.human.unwrap_or(game.to_move()),
+        opponent: engine(args.engine.settings())?,
+        adviser: engine(Settings::default())?,
+        console: Console::open()?,
+        saved: game.clone(),
+        file: None,
+        game,
+    };
+    Ok(table.play()?)
+}
