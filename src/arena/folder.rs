@@ -16,8 +16,8 @@ use super::{ArenaError, Config, GameResult, Plan};
 use crate::board::{Color, Size};
 use crate::record::{read_text, write_atomically};
 
-/// The version of both files, and of the JSON summary.
-pub(super) const VERSION: u32 = 1;
+/// The version of both files. It only adds fields to version 1, whose defaults are the migration.
+pub(super) const VERSION: u32 = 2;
 const HEADER: &str = "match.json";
 const RESULTS: &str = "results.jsonl";
 const GAMES: &str = "games";
@@ -48,9 +48,7 @@ impl Saved {
         let text = read_text(&path, MAX_HEADER_BYTES).map_err(ArenaError::file(&path))?;
         let Header { config, plan, .. } =
             parse(&text).map_err(|cause| ArenaError::content(&path, cause))?;
-        if config.openings.is_empty() {
-            return Err(ArenaError::content(&path, "the match has no opening"));
-        }
+        config.check().map_err(|cause| ArenaError::content(&path, cause))?;
         let mut saved = Self { config, plan, results: Vec::new(), repaired: None };
         let path = folder.join(RESULTS);
         if path.exists() {
@@ -102,8 +100,10 @@ fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {
     }
     let damaged = |error| format!("damaged ({error})");
     let Versioned { version } = serde_json::from_str(json).map_err(damaged)?;
-    if version != VERSION {
-        return Err(format!("the format is version {version}, and this Toluene reads {VERSION}"));
+    if !(1..=VERSION).contains(&version) {
+        return Err(format!(
+            "the format is version {version}, and this Toluene reads 1 to {VERSION}"
+        ));
     }
     serde_json::from_str(json).map_err(damaged)
 }
@@ -111,7 +111,6 @@ fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {
 /// A folder that this process alone may add games to.
 pub(crate) struct Folder {
     path: PathBuf,
-    size: Size,
     results: File,
     /// The system releases the lock however the process ends.
     _lock: File,
@@ -149,21 +148,26 @@ impl Folder {
         let file = File::options().create(true).append(true).open(&results_path);
         let folder = Self {
             path: path.to_owned(),
-            size: header.config.size,
             results: file.map_err(ArenaError::file(&results_path))?,
             _lock: lock,
         };
         Ok((folder, Saved { config: header.config, plan, results, repaired: None }))
     }
 
-    pub(super) fn append(&mut self, result: &GameResult) -> Result<(), ArenaError> {
+    pub(super) fn append(&mut self, result: &GameResult, size: Size) -> Result<(), ArenaError> {
         let sgf = self.path.join(GAMES).join(format!("{:04}.sgf", result.game));
-        result.to_record(self.size).save(&sgf).map_err(ArenaError::file(&sgf))?;
+        result.to_record(size).save(&sgf).map_err(ArenaError::file(&sgf))?;
         let line = serde_json::to_string(result).expect("a result is plain data") + "\n";
         let written = self.results.write_all(line.as_bytes());
         written
             .and_then(|()| self.results.sync_data())
             .map_err(ArenaError::file(&self.path.join(RESULTS)))
+    }
+
+    /// Replaces a file that is derived from the results.
+    pub fn publish(&self, name: &str, text: &str) -> Result<(), ArenaError> {
+        let path = self.path.join(name);
+        write_atomically(&path, text).map_err(ArenaError::file(&path))
     }
 }
 

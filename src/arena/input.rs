@@ -7,7 +7,7 @@ use crate::record;
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 
-/// Reads an openings file or a set-up script.
+/// Reads an event, an openings file or a set-up script.
 pub(crate) fn read_text(path: &Path) -> Result<String, ArenaError> {
     let text = record::read_text(path, MAX_FILE_BYTES).map_err(ArenaError::file(path))?;
     if text.contains('\0') {
@@ -33,7 +33,7 @@ fn without_comment(line: &str) -> &str {
 }
 
 /// The GTP commands in a script. Engines answer no comment, and some reject a trailing one.
-pub(crate) fn commands_in(script: &str) -> impl Iterator<Item = String> {
+pub(super) fn commands_in(script: &str) -> impl Iterator<Item = String> {
     content_lines(script).map(|(_, line)| line.to_owned())
 }
 

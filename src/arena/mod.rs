@@ -1,34 +1,45 @@
-//! Matches between GTP engines: the referee, the results on disk, and their statistics.
+//! Matches and events between GTP engines: the referee, the results on disk, and their statistics.
 //!
-//! Every opening is played twice with the colours exchanged, and such a pair is the unit of all
-//! statistics, so a lopsided opening favours nobody. A game's number alone fixes its opening and
-//! colours, and the summary is a function of the saved results. That is why games can be played in
+//! A match is an event with two engines. Every opening is played twice with the colours exchanged,
+//! so a lopsided opening favours nobody. A game's number alone fixes its players, board, clock and
+//! opening, and the summary is a function of the saved results. That is why games can be played in
 //! any order, on any number of threads, over any number of runs.
 
+mod clock;
+mod clock_commands;
 mod config;
+mod crosstable;
+mod event;
 mod folder;
 mod input;
 mod openings;
 mod pairs;
 mod player;
+mod ratings;
 mod referee;
 mod result;
 mod runner;
+mod sequence;
 mod sprt;
 mod standings;
+mod totals;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use config::{Config, Entrant, Plan};
+pub(crate) use clock::TimeControl;
+pub(crate) use clock_commands::ClockCommands;
+pub(crate) use config::{Config, Entrant, Format, Plan};
+pub(crate) use crosstable::Row;
+pub(crate) use event::Event;
 pub(crate) use folder::{Folder, Saved};
-pub(crate) use input::{commands_in, read_text};
-pub(crate) use openings::{distinct_first_moves, read_openings};
+pub(crate) use input::read_text;
 pub(crate) use pairs::Elo;
-pub(crate) use result::GameResult;
+pub(crate) use result::{Ending, GameResult};
 pub(crate) use runner::Runner;
 pub(crate) use sprt::{Hypothesis, Sprt, SprtState};
 pub(crate) use standings::{Standings, Summary};
+pub(crate) use totals::EngineSummary;
 
 use crate::gtp::client::ClientError;
 
@@ -39,6 +50,8 @@ pub(crate) enum ArenaError {
     File { path: PathBuf, cause: io::Error },
     #[error("{path}, line {line}: {cause}")]
     Line { path: PathBuf, line: usize, cause: String },
+    #[error("{0}")]
+    Invalid(String),
     #[error("another match is running in {0}")]
     FolderInUse(PathBuf),
     #[error("{folder} holds a different match: {difference}. Use another folder")]

@@ -1,57 +1,17 @@
 //! The moves that games start from.
 
-use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
 
 use super::ArenaError;
 use super::input::{content_lines, read_text};
-use crate::board::{Board, Cell, Color, ParseError, Size};
+use super::sequence::Sequence;
+use crate::board::{Board, Cell, Size};
 
-/// Stones placed in turn, Black first.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub(crate) struct CellList(pub Vec<Cell>);
-
-impl CellList {
-    pub(super) fn moves(&self) -> impl Iterator<Item = (Color, Cell)> {
-        Color::BOTH.into_iter().cycle().zip(self.0.iter().copied())
-    }
-}
-
-impl fmt::Display for CellList {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0.iter().map(Cell::to_string).collect::<Vec<_>>().join(" "))
-    }
-}
-
-impl FromStr for CellList {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        let words = text.split(|gap: char| gap.is_whitespace() || gap == ',' || gap == ';');
-        words.filter(|word| !word.is_empty()).map(str::parse).collect::<Result<_, _>>().map(Self)
-    }
-}
-
-impl From<CellList> for String {
-    fn from(cells: CellList) -> Self {
-        cells.to_string()
-    }
-}
-
-impl TryFrom<String> for CellList {
-    type Error = ParseError;
-
-    fn try_from(text: String) -> Result<Self, ParseError> {
-        text.parse()
-    }
-}
+/// Stones that the referee places. With none, Black chooses the first move.
+pub(super) type Opening = Sequence<Cell>;
 
 /// Reads one opening a line. Each is legal on `size` and leaves the game undecided.
-pub(crate) fn read_openings(path: &Path, size: Size) -> Result<Vec<CellList>, ArenaError> {
+pub(super) fn read_openings(path: &Path, size: Size) -> Result<Vec<Opening>, ArenaError> {
     let mut openings = Vec::new();
     for (number, line) in content_lines(&read_text(path)?) {
         let opening = checked(line, size).map_err(|cause| ArenaError::line(path, number, cause))?;
@@ -65,10 +25,10 @@ pub(crate) fn read_openings(path: &Path, size: Size) -> Result<Vec<CellList>, Ar
     Ok(openings)
 }
 
-fn checked(line: &str, size: Size) -> Result<CellList, String> {
-    let opening = line.parse::<CellList>().map_err(|error| error.to_string())?;
+fn checked(line: &str, size: Size) -> Result<Opening, String> {
+    let opening = line.parse::<Opening>().map_err(|error| error.to_string())?;
     let mut board = Board::new(size);
-    for (color, cell) in opening.moves() {
+    for (color, cell) in opening.turns() {
         board.place(color, cell).map_err(|error| error.to_string())?;
     }
     board.winner().map_or(Ok(opening), |winner| Err(format!("{winner} has already won")))
@@ -78,11 +38,11 @@ fn checked(line: &str, size: Size) -> Result<CellList, String> {
 ///
 /// They are ordered by multiples of the golden ratio, so that a short match samples the whole
 /// board and not just its first row.
-pub(crate) fn distinct_first_moves(size: Size) -> Vec<CellList> {
+pub(super) fn distinct_first_moves(size: Size) -> Vec<Opening> {
     const GOLDEN_FRACTION: u32 = 0x9e37_79b9;
     let mut cells: Vec<(u32, Cell)> = (1..).zip(size.distinct_openings()).collect();
     cells.sort_by_key(|(rank, _)| rank.wrapping_mul(GOLDEN_FRACTION));
-    cells.into_iter().map(|(_, cell)| CellList(vec![cell])).collect()
+    cells.into_iter().map(|(_, cell)| Sequence(vec![cell])).collect()
 }
 
 #[cfg(test)]
@@ -94,7 +54,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
         let openings = read_openings(file.path(), Size::square(3).unwrap());
-        Ok(openings.map_err(|error| error.to_string())?.into_iter().map(String::from).collect())
+        Ok(openings.map_err(|error| error.to_string())?.iter().map(Opening::to_string).collect())
     }
 
     #[test]

@@ -9,7 +9,7 @@
 use serde::Serialize;
 
 /// The 97.5th percentile of the normal distribution.
-const Z_95: f64 = 1.959_964;
+pub(super) const Z_95: f64 = 1.959_964;
 
 /// How many pairs the first engine won 2-0, split and lost 0-2.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

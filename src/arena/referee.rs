@@ -1,13 +1,18 @@
-//! Plays one game. The referee keeps its own board and never asks an engine who won.
+//! Plays one game. The referee keeps its own board and clocks, and never asks an engine who won.
+//!
+//! Engines disagree about what a swap does to the board, but every meaning leads to the same game.
+//! So any word for a swap is played as a swap of pieces, and none is ever sent: both engines get an
+//! empty board and the one white stone. No engine swaps that, and each keeps its colour and clock.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use super::clock::{Clock, seconds};
 use super::config::Pairing;
-use super::openings::CellList;
 use super::player::Player;
 use super::result::{Ending, GameResult, Side};
+use super::sequence::Sequence;
 use super::{ArenaError, folder};
-use crate::board::{Board, Cell, Color, Move, Size};
+use crate::board::{Color, Game, Move};
 use crate::gtp::client::ClientError;
 
 const MAX_QUOTED_CHARS: usize = 80;
@@ -33,107 +38,157 @@ impl Halt {
 
 struct Referee<'a, 'p> {
     players: &'a mut [Player<'p>],
-    seats: [usize; 2],
-    board: Board,
-    moves: Vec<Cell>,
-    move_microseconds: [Vec<u64>; 2],
+    pairing: &'a Pairing<'a>,
+    game: Game,
+    clocks: [Option<Clock>; 2],
+    /// What each colour has left of the margin.
+    margins: [Duration; 2],
+    sides: [Side; 2],
 }
 
 /// Plays `pairing` to its end, or returns `None` if it is interrupted.
 pub(super) fn play_game(
-    size: Size,
     pairing: &Pairing<'_>,
     players: &mut [Player<'_>],
 ) -> Result<Option<GameResult>, ArenaError> {
-    let seats = pairing.seats;
-    for seat in seats {
-        match players[seat].new_game(size) {
+    // An engine that sat by would hold memory, and might ponder.
+    for (seat, player) in players.iter_mut().enumerate() {
+        if !pairing.seats.contains(&seat) {
+            player.dismiss();
+        }
+    }
+    let mut sides = <[Side; 2]>::default();
+    for (side, seat) in sides.iter_mut().zip(pairing.seats) {
+        players[seat].name().clone_into(&mut side.name);
+        side.restarts = match players[seat].new_game(pairing) {
             Err(ArenaError::SetUp { cause: ClientError::Interrupted, .. }) => return Ok(None),
             readied => readied?,
-        }
+        };
     }
-    let mut referee = Referee {
-        players,
-        seats,
-        board: Board::new(size),
-        moves: Vec::new(),
-        move_microseconds: Default::default(),
-    };
-    let loss = loop {
-        match referee.play_turn(pairing.opening) {
+    let (clocks, margins) = ([pairing.clock.map(Clock::new); 2], [pairing.margin; 2]);
+    let mut referee =
+        Referee { players, pairing, game: Game::new(pairing.size), clocks, margins, sides };
+    loop {
+        match referee.play_turn() {
             Ok(()) => {}
-            Err(Halt::Lost(loss)) => break loss,
+            Err(Halt::Lost(loss)) => return Ok(Some(referee.finish(loss))),
             Err(Halt::Interrupted) => return Ok(None),
         }
-    };
-    let Referee { moves, mut move_microseconds, .. } = referee;
-    if loss.ending.is_forfeit() {
-        players[seats[loss.loser]].dismiss();
     }
-    let [black, white] = Color::BOTH.map(|color| Side {
-        name: players[seats[color]].name().to_owned(),
-        move_microseconds: std::mem::take(&mut move_microseconds[color]),
-    });
-    Ok(Some(GameResult {
-        version: folder::VERSION,
-        game: pairing.game,
-        winner: !loss.loser,
-        ending: loss.ending,
-        cause: loss.cause,
-        opening: pairing.opening.clone(),
-        moves: CellList(moves),
-        black,
-        white,
-    }))
 }
 
-impl Referee<'_, '_> {
-    /// Every turn fills a cell or halts, so every game ends.
-    fn play_turn(&mut self, opening: &CellList) -> Result<(), Halt> {
-        let mover = Color::BOTH[self.moves.len() % 2];
-        let prescribed = opening.0.get(self.moves.len()).copied();
-        let cell = prescribed.map_or_else(|| self.ask_for_move(mover), Ok)?;
-        self.board
-            .place(mover, cell)
+impl<'p> Referee<'_, 'p> {
+    /// Every turn but a swap fills a cell or halts, so every game ends.
+    fn play_turn(&mut self) -> Result<(), Halt> {
+        let mover = self.game.to_move();
+        let prescribed = self.pairing.opening.0.get(self.game.moves().len());
+        let action =
+            prescribed.map_or_else(|| self.ask_for_move(mover), |&cell| Ok(cell.into()))?;
+        self.game
+            .play(mover, action)
             .map_err(|error| Halt::forfeit(mover, Ending::IllegalMove, error.to_string()))?;
-        self.moves.push(cell);
-        if self.board.connects(mover) {
+        if self.game.board().connects(mover) {
             return Err(Halt::Lost(Loss { loser: !mover, ending: Ending::Chain, cause: None }));
         }
-        let play = format!("play {} {cell}", letter(mover));
+        let Move::Place(cell) = action else { return self.show_swap() };
         if prescribed.is_some() {
-            self.send(mover, &play)?;
+            self.player(mover).play(mover, cell).map_err(fault_of(mover))?;
         }
-        self.send(!mover, &play).map(drop)
+        self.player(!mover).play(mover, cell).map_err(fault_of(!mover))
     }
 
-    fn ask_for_move(&mut self, mover: Color) -> Result<Cell, Halt> {
-        let started = Instant::now();
-        let reply = self.send(mover, &format!("genmove {}", letter(mover)))?;
-        self.move_microseconds[mover].push(started.elapsed().as_micros() as u64);
+    fn show_swap(&mut self) -> Result<(), Halt> {
+        let board = *self.game.board();
+        for color in Color::BOTH {
+            let player = self.player(color);
+            player.clear(board.size()).map_err(fault_of(color))?;
+            for cell in board.stones(Color::White) {
+                player.play(Color::White, cell).map_err(fault_of(color))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn ask_for_move(&mut self, mover: Color) -> Result<Move, Halt> {
+        let reply = self.timed_reply(mover)?;
         let (ending, cause) = match reply.parse() {
-            Ok(Move::Place(cell)) => return Ok(cell),
+            Ok(Move::Place(cell)) => return Ok(cell.into()),
+            Ok(action) if action.is_swap() && self.pairing.swap => return Ok(Move::SwapPieces),
             Ok(Move::Resign) => (Ending::Resignation, None),
-            Ok(_) => (Ending::IllegalMove, Some(format!("{reply} is not allowed in a match"))),
+            Ok(_) => (Ending::IllegalMove, Some(format!("{reply} is not allowed in this match"))),
             Err(_) => (Ending::Nonsense, Some(format!("'{reply:.MAX_QUOTED_CHARS$}' is no move"))),
         };
         Err(Halt::Lost(Loss { loser: mover, ending, cause }))
     }
 
-    fn send(&mut self, color: Color, command: &str) -> Result<String, Halt> {
-        self.players[self.seats[color]].send(command).map_err(|error| {
-            let ending = match error {
-                ClientError::Interrupted => return Halt::Interrupted,
-                ClientError::Spawn { .. } | ClientError::Exited { .. } => Ending::Crash,
-                ClientError::TimedOut { .. } => Ending::Timeout,
-                ClientError::Refused { .. } => Ending::Refusal,
-                ClientError::Flooded { .. } => Ending::Nonsense,
-            };
-            Halt::forfeit(color, ending, error.to_string())
-        })
+    fn timed_reply(&mut self, mover: Color) -> Result<String, Halt> {
+        let clock = self.clocks[mover];
+        if let Some(clock) = &clock {
+            self.player(mover).tell_time(mover, clock).map_err(fault_of(mover))?;
+        }
+        let limit = clock.map(|clock| clock.allowance() + self.margins[mover]);
+        let started = Instant::now();
+        let reply = self.player(mover).genmove(mover, limit);
+        let spent = started.elapsed();
+        let side = &mut self.sides[mover];
+        if reply.is_ok() {
+            side.move_microseconds.push(spent.as_micros() as u64);
+        }
+        if let Some(clock) = &mut self.clocks[mover]
+            && matches!(reply, Ok(_) | Err(ClientError::TimedOut { .. }))
+        {
+            let left = clock.allowance();
+            let spare = left.saturating_sub(spent).as_micros() as u64;
+            let least = side.least_spare_microseconds.get_or_insert(spare);
+            *least = spare.min(*least);
+            if Some(spent) >= limit {
+                let number = self.game.moves().len() + 1;
+                let cause = format!("move {number} overran the {} s that were left", seconds(left));
+                return Err(Halt::forfeit(mover, Ending::Time, cause));
+            }
+            self.margins[mover] -= spent.saturating_sub(left);
+            clock.charge(spent);
+        }
+        reply.map_err(fault_of(mover))
+    }
+
+    fn player(&mut self, color: Color) -> &mut Player<'p> {
+        &mut self.players[self.pairing.seats[color]]
+    }
+
+    fn finish(mut self, loss: Loss) -> GameResult {
+        for color in Color::BOTH {
+            self.sides[color].resident_bytes = self.player(color).resident_bytes();
+        }
+        if loss.ending.is_forfeit() {
+            self.player(loss.loser).dismiss();
+        }
+        let Self { pairing, game, sides: [black, white], .. } = self;
+        GameResult {
+            version: folder::VERSION,
+            game: pairing.game,
+            size: pairing.size.to_string(),
+            clock: pairing.clock,
+            winner: !loss.loser,
+            ending: loss.ending,
+            cause: loss.cause,
+            opening: pairing.opening.clone(),
+            moves: Sequence(game.moves().iter().map(|&(_, action)| action).collect()),
+            black,
+            white,
+        }
     }
 }
 
-fn letter(color: Color) -> char {
-    color.letter().to_ascii_lowercase()
+fn fault_of(color: Color) -> impl Fn(ClientError) -> Halt {
+    move |error| {
+        let ending = match error {
+            ClientError::Interrupted => return Halt::Interrupted,
+            ClientError::Spawn { .. } | ClientError::Exited { .. } => Ending::Crash,
+            ClientError::TimedOut { .. } => Ending::Timeout,
+            ClientError::Refused { .. } => Ending::Refusal,
+            ClientError::Flooded { .. } => Ending::Nonsense,
+        };
+        Halt::forfeit(color, ending, error.to_string())
+    }
 }

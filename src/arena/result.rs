@@ -4,17 +4,21 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::TimeControl;
 use super::config::as_text;
-use super::openings::CellList;
+use super::openings::Opening;
+use super::sequence::Sequence;
 use crate::board::{Color, Game, Move, Size};
 use crate::record::Record;
 
 /// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Ending {
     Chain,
     Resignation,
+    /// The clock ran out.
+    Time,
     Crash,
     Timeout,
     IllegalMove,
@@ -35,6 +39,7 @@ impl fmt::Display for Ending {
         f.pad(match self {
             Self::Chain => "chain",
             Self::Resignation => "resignation",
+            Self::Time => "time",
             Self::Crash => "crash",
             Self::Timeout => "timeout",
             Self::IllegalMove => "illegal move",
@@ -45,11 +50,20 @@ impl fmt::Display for Ending {
 }
 
 /// An engine's part in a game.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Side {
     pub name: String,
     /// The time from each `genmove` to its answer, on the referee's clock.
     pub move_microseconds: Vec<u64>,
+    /// The least time that one of its moves left unused on the clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub least_spare_microseconds: Option<u64>,
+    /// Its memory at the end of the game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resident_bytes: Option<u64>,
+    /// Its faults while it was readied for the game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub restarts: Vec<String>,
 }
 
 /// One line of `results.jsonl`.
@@ -57,15 +71,20 @@ pub(crate) struct Side {
 pub(crate) struct GameResult {
     pub version: u32,
     pub game: usize,
+    /// Empty in version 1, which has one board.
+    #[serde(default)]
+    pub size: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<TimeControl>,
     #[serde(with = "as_text")]
     pub winner: Color,
     pub ending: Ending,
     /// What the loser did, if it forfeited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
-    pub opening: CellList,
-    /// Every stone, the opening included.
-    pub moves: CellList,
+    pub opening: Opening,
+    /// Every stone, the opening included, and any swap, which is one of pieces.
+    pub moves: Sequence<Move>,
     pub black: Side,
     pub white: Side,
 }
@@ -78,17 +97,31 @@ impl GameResult {
         }
     }
 
+    pub(super) fn has_swap(&self) -> bool {
+        self.moves.0.get(1).is_some_and(|action| action.is_swap())
+    }
+
+    /// The opening and the clock, in words.
+    pub fn conditions(&self) -> String {
+        let clock = self.clock.map(|clock| format!(", clock {clock}")).unwrap_or_default();
+        if self.opening.0.is_empty() {
+            format!("free{clock}")
+        } else {
+            format!("{}{clock}", self.opening)
+        }
+    }
+
     pub(super) fn to_record(&self, size: Size) -> Record {
         let resignation =
             (self.ending == Ending::Resignation).then_some((!self.winner, Move::Resign));
-        let stones = self.moves.moves().map(|(color, cell)| (color, cell.into()));
         let mut game = Game::new(size);
-        for (color, action) in stones.chain(resignation) {
+        for (color, action) in self.moves.turns().chain(resignation) {
             game.play(color, action).expect("the referee has checked every move");
         }
         let manner = match self.ending {
             Ending::Chain => "",
             Ending::Resignation => "Resign",
+            Ending::Time => "Time",
             _ => "Forfeit",
         };
         let forfeit =
@@ -101,7 +134,7 @@ impl GameResult {
             comment: format!(
                 "Game {}, opening {}.{}",
                 self.game,
-                self.opening,
+                self.conditions(),
                 forfeit.unwrap_or_default()
             ),
         }

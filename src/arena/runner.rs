@@ -1,6 +1,6 @@
 //! Plays the pending games of a match, several at once.
 //!
-//! Each worker thread owns one process of each engine. Only the calling thread writes results.
+//! Each worker thread owns the two processes of its game. Only the calling thread writes results.
 
 use std::thread;
 use std::time::Duration;
@@ -31,7 +31,7 @@ impl Runner<'_> {
     pub fn run(
         &self,
         folder: &mut Folder,
-        standings: &mut Standings,
+        standings: &mut Standings<'_>,
         mut on_game: impl FnMut(&GameResult, &Summary),
     ) -> Result<(), ArenaError> {
         let pending = SegQueue::new();
@@ -46,7 +46,7 @@ impl Runner<'_> {
             }
             let saved = outcomes.iter().try_for_each(|outcome| {
                 let result = outcome?;
-                folder.append(&result)?;
+                folder.append(&result, self.config.pairing(result.game).size)?;
                 standings.add(&result);
                 on_game(&result, standings.summary());
                 if standings.is_decided() {
@@ -60,13 +60,11 @@ impl Runner<'_> {
     }
 
     fn work(&self, pending: &SegQueue<usize>, control: &Control, outcomes: &Sender<Outcome>) {
-        let Config { size, engines, .. } = self.config;
-        let mut players =
-            engines.each_ref().map(|entrant| Player::new(entrant, control, self.timeout));
+        let player = |entrant| Player::new(entrant, control, self.timeout);
+        let mut players: Vec<_> = self.config.engines.iter().map(player).collect();
         while !control.should_stop()
             && let Some(game) = pending.pop()
-            && let Some(outcome) =
-                play_game(*size, &self.config.pairing(game), &mut players).transpose()
+            && let Some(outcome) = play_game(&self.config.pairing(game), &mut players).transpose()
         {
             // The signal that stops us may have reached the engines too, and is not their fault.
             let is_sound = outcome.as_ref().is_ok_and(|result| !result.ending.is_forfeit());

@@ -1,30 +1,27 @@
-//! The state of a match, brought up to date one game at a time and in any order.
+//! The state of an event, brought up to date one game at a time and in any order.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::config::pair_of;
-use super::openings::CellList;
+use super::config::{Pairing, pair_of};
 use super::pairs::{Elo, Pairs};
 use super::result::{Ending, GameResult};
-use super::{Saved, SprtState, folder};
-use crate::board::Color;
+use super::sequence::Sequence;
+use super::{Config, EngineSummary, Format, Saved, SprtState, TimeControl};
+use crate::board::{Color, Move, Size};
 
-/// One engine's totals.
+/// The version of the JSON summary.
+const VERSION: u32 = 1;
+
+/// The games between two engines. `pairs` and `elo` are the first one's.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct EngineSummary {
-    pub name: String,
-    pub wins: usize,
-    pub wins_as_black: usize,
-    pub wins_as_white: usize,
-    pub forfeits: usize,
-    /// The `genmove` commands that it answered.
-    pub moves: usize,
-    pub seconds: f64,
-    pub seconds_per_move: f64,
-    pub seconds_per_game: f64,
-    pub longest_move_seconds: f64,
+pub(crate) struct Meeting {
+    /// Indices into [`Summary::engines`].
+    pub engines: [usize; 2],
+    pub wins: [usize; 2],
+    pub pairs: Pairs,
+    pub elo: Option<Elo>,
 }
 
 /// A game lost by a fault.
@@ -36,11 +33,14 @@ pub(crate) struct Forfeit {
     pub cause: String,
 }
 
-/// All that is reported about a match. Scores are the first engine's.
+/// All that is reported about an event. Scores are the first engine's, against all others.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Summary {
     version: u32,
+    pub format: Format,
     pub size: String,
+    pub swap: bool,
+    pub clocks: Vec<TimeControl>,
     pub games: usize,
     pub planned_games: usize,
     /// Games equal to another in players and moves. They add no information.
@@ -49,33 +49,42 @@ pub(crate) struct Summary {
     pub pairs: Pairs,
     pub elo: Option<Elo>,
     pub sprt: Option<SprtState>,
-    pub engines: [EngineSummary; 2],
+    pub engines: Vec<EngineSummary>,
+    pub meetings: Vec<Meeting>,
     pub forfeits: Vec<Forfeit>,
 }
 
-pub(crate) struct Standings {
+pub(crate) struct Standings<'a> {
+    config: &'a Config,
     summary: Summary,
-    /// For each game played, whether the first engine won it.
+    /// For each game played, whether the first engine of its meeting won it.
     first_won: BTreeMap<usize, bool>,
-    /// For each name, the move sequences of its games as Black.
-    seen: HashMap<String, HashSet<CellList>>,
+    /// The seats, size and moves of each game.
+    seen: HashSet<([usize; 2], Size, Sequence<Move>)>,
 }
 
-impl Standings {
-    pub fn new(saved: &Saved) -> Self {
-        let engines = saved.config.engines.each_ref().map(|entrant| EngineSummary {
-            name: entrant.name.clone(),
-            ..EngineSummary::default()
-        });
+impl<'a> Standings<'a> {
+    pub fn new(saved: &'a Saved) -> Self {
+        let Saved { config, plan, .. } = saved;
+        let meeting = |engines| Meeting { engines, ..Meeting::default() };
         let summary = Summary {
-            version: folder::VERSION,
-            size: saved.config.size.to_string(),
-            planned_games: saved.plan.games,
-            sprt: saved.plan.sprt.map(SprtState::new),
-            engines,
+            version: VERSION,
+            format: config.format,
+            size: config.sizes(),
+            swap: config.swap,
+            clocks: config.clocks.clone(),
+            planned_games: plan.games,
+            sprt: plan.sprt.map(SprtState::new),
+            engines: config
+                .engines
+                .iter()
+                .map(|entrant| EngineSummary::new(&entrant.name))
+                .collect(),
+            meetings: config.meetings().into_iter().map(meeting).collect(),
             ..Summary::default()
         };
-        let mut standings = Self { summary, first_won: BTreeMap::new(), seen: HashMap::new() };
+        let mut standings =
+            Self { config, summary, first_won: BTreeMap::new(), seen: HashSet::new() };
         saved.results.iter().for_each(|result| standings.add(result));
         standings
     }
@@ -98,10 +107,12 @@ impl Standings {
         let summary = &mut self.summary;
         summary.games += 1;
         summary.planned_games = summary.planned_games.max(2 * (pair_of(result.game) + 1));
-        for engine in &mut summary.engines {
-            engine.add(result, summary.games);
+        let Pairing { seats, size, .. } = self.config.pairing(result.game);
+        for color in Color::BOTH {
+            summary.engines[seats[color]].add(result, color);
         }
-        summary.score = Some(summary.engines[0].wins as f64 / summary.games as f64);
+        let first = &summary.engines[0];
+        summary.score = (first.games > 0).then(|| first.wins as f64 / first.games as f64);
         if result.ending.is_forfeit() {
             let place = summary.forfeits.partition_point(|forfeit| forfeit.game < result.game);
             let forfeit = Forfeit {
@@ -111,26 +122,29 @@ impl Standings {
                 cause: result.cause.clone().unwrap_or_default(),
             };
             summary.forfeits.insert(place, forfeit);
-        } else if !self
-            .seen
-            .entry(result.black.name.clone())
-            .or_default()
-            .insert(result.moves.clone())
-        {
+        } else if !self.seen.insert((seats, size, result.moves.clone())) {
             summary.repeated_games += 1;
         }
-        self.add_to_pairs(result);
+        self.add_to_meeting(result.game, seats[result.winner], seats[!result.winner]);
     }
 
-    fn add_to_pairs(&mut self, result: &GameResult) {
+    fn add_to_meeting(&mut self, game: usize, winner: usize, loser: usize) {
         let Self { summary, first_won, .. } = self;
-        first_won.insert(result.game, result.side(result.winner).name == summary.engines[0].name);
+        let engines = [winner.min(loser), winner.max(loser)];
+        let meeting = summary.meetings.iter_mut().find(|meeting| meeting.engines == engines);
+        let meeting = meeting.expect("the game is on the schedule");
+        meeting.wins[usize::from(winner > loser)] += 1;
+        first_won.insert(game, winner < loser);
         let wins_in = |pair: usize| {
             Some([*first_won.get(&(2 * pair + 1))?, *first_won.get(&(2 * pair + 2))?])
         };
-        if let Some(wins) = wins_in(pair_of(result.game)) {
-            summary.pairs.add(wins);
-            summary.elo = summary.pairs.elo();
+        if let Some(wins) = wins_in(pair_of(game)) {
+            meeting.pairs.add(wins);
+            meeting.elo = meeting.pairs.elo();
+            if engines[0] == 0 {
+                summary.pairs.add(wins);
+                summary.elo = summary.pairs.elo();
+            }
         }
         while let Some(sprt) = &mut summary.sprt
             && sprt.accepted.is_none()
@@ -138,28 +152,5 @@ impl Standings {
         {
             sprt.add(wins);
         }
-    }
-}
-
-impl EngineSummary {
-    fn add(&mut self, result: &GameResult, games: usize) {
-        let color = if result.black.name == self.name { Color::Black } else { Color::White };
-        if result.winner == color {
-            self.wins += 1;
-            match color {
-                Color::Black => self.wins_as_black += 1,
-                Color::White => self.wins_as_white += 1,
-            }
-        } else if result.ending.is_forfeit() {
-            self.forfeits += 1;
-        }
-        for &microseconds in &result.side(color).move_microseconds {
-            let seconds = microseconds as f64 / 1e6;
-            self.moves += 1;
-            self.seconds += seconds;
-            self.longest_move_seconds = self.longest_move_seconds.max(seconds);
-        }
-        self.seconds_per_move = self.seconds / self.moves.max(1) as f64;
-        self.seconds_per_game = self.seconds / games as f64;
     }
 }

@@ -1,4 +1,4 @@
-//! `toluene match`: plays two GTP engines against each other, or reports on a saved match.
+//! `toluene match`: plays a match or an event between GTP engines, or reports on a saved one.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -9,18 +9,22 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::match_engines::EngineFlags;
+use super::match_table::{crosstable_csv, crosstable_text, summary_json};
 use super::match_text::{game_line, score_line, summary_text};
-use crate::arena::{
-    Config, Folder, Plan, Runner, Saved, Sprt, Standings, Summary, distinct_first_moves,
-    read_openings,
-};
+use crate::arena::{Event, Folder, Plan, Runner, Saved, Sprt, Standings, Summary, TimeControl};
 use crate::board::Size;
 use crate::control::StopFlag;
 
+/// The flags whose values an event file or a saved match holds.
+const RULES: [&str; 7] = ["size", "openings", "own_first_move", "swap", "clock", "margin", "sprt"];
+
 #[derive(clap::Args)]
-#[command(after_help = "Example:
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
+#[command(after_help = "Examples:
   toluene match --dir results --games 100 --each 'param_mohex max_time 0.1' \\
       --engine toluene --engine 'mohex --use-logfile=0'
+  toluene match --dir timed --swap --clock 60+1 --engine toluene --engine wolve
+  toluene match --dir event --event gtp-scripts/events/round-robin.toml
 
 Run the same command again to resume, or with more --games to extend the match.")]
 pub(super) struct Args {
@@ -28,22 +32,38 @@ pub(super) struct Args {
     #[arg(long, value_name = "FOLDER", required_unless_present = "report")]
     dir: Option<PathBuf>,
     /// Report on the match in this folder, and play nothing
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["dir", "size", "openings", "games", "sprt"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = RULES)]
+    #[arg(conflicts_with_all = ["dir", "event", "games"])]
     report: Option<PathBuf>,
+    /// Play the round robin or gauntlet in this TOML file
+    #[arg(long, value_name = "FILE", conflicts_with_all = RULES)]
+    event: Option<PathBuf>,
     /// The board, such as 13 or 7x5
     #[arg(long, default_value = "11")]
     size: Size,
     /// A file with one opening a line [default: every distinct first move]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// The games in all, an even number [default: two an opening; 1000000 with --sprt]
+    /// Let Black choose the first move
+    #[arg(long, conflicts_with = "openings")]
+    own_first_move: bool,
+    /// Play by the swap rule: White may swap after a first move, given or chosen
+    #[arg(long)]
+    swap: bool,
+    /// Each side's seconds: 60, 60+1 with an increment, or 60+10/5 with byo-yomi of 5 stones
+    #[arg(long, value_name = "SECONDS")]
+    clock: Option<TimeControl>,
+    /// How far each side may overrun its clock, in all of a game
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, requires = "clock")]
+    margin: f64,
+    /// The games between each two engines, an even number [default: two an opening; 1000000 with --sprt]
     #[arg(long, value_name = "N", value_parser = game_count)]
     games: Option<usize>,
     /// The games played at once
     #[arg(long, short = 'j', value_name = "N", default_value_t = 1)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
     concurrency: usize,
-    /// An engine that takes longer over a command forfeits the game
+    /// An engine that takes longer over a command forfeits; a clock governs genmove instead
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     timeout: Duration,
     /// Stop once the first engine's lead is known to be nearer one of these, such as 0,20
@@ -58,6 +78,9 @@ pub(super) struct Args {
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
+    /// Print the cross-table as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     /// Show no progress
     #[arg(long, short)]
     quiet: bool,
@@ -90,24 +113,31 @@ fn error_rate(word: &str) -> Result<f64, &'static str> {
 }
 
 impl Args {
-    fn config(&self) -> anyhow::Result<Config> {
-        let openings = match &self.openings {
-            Some(path) => read_openings(path, self.size)?,
-            None => distinct_first_moves(self.size),
-        };
-        Ok(Config { size: self.size, engines: self.engines.entrants()?, openings })
+    fn event(&self) -> anyhow::Result<Event> {
+        if let Some(path) = &self.event {
+            return Ok(Event::read(path)?);
+        }
+        Ok(Event {
+            sizes: vec![self.size],
+            clocks: self.clock.into_iter().collect(),
+            margin: self.margin,
+            swap: self.swap,
+            openings: self.openings.clone(),
+            own_first_move: self.own_first_move,
+            ..self.engines.event()?
+        })
     }
 
-    fn plan(&self, config: &Config) -> Plan {
-        let sprt =
-            self.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha: self.alpha, beta: self.beta });
-        let default_games = sprt.map_or(2 * config.openings.len(), |_| Plan::MAX_GAMES);
-        Plan { games: self.games.unwrap_or(default_games.min(Plan::MAX_GAMES)), sprt }
+    fn sprt(&self) -> Option<Sprt> {
+        self.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha: self.alpha, beta: self.beta })
     }
 
     fn print(&self, summary: &Summary) -> anyhow::Result<()> {
-        let text =
-            if self.json { serde_json::to_string_pretty(summary)? } else { summary_text(summary) };
+        let text = match (self.json, self.csv) {
+            (true, _) => summary_json(summary)?,
+            (_, true) => crosstable_csv(summary)?,
+            _ => summary_text(summary),
+        };
         Ok(writeln!(io::stdout(), "{}", text.trim_end())?)
     }
 }
@@ -117,8 +147,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         return args.print(Standings::new(&Saved::read(path)?).summary());
     }
     let path = args.dir.as_ref().context("--dir is missing")?;
-    let config = args.config()?;
-    let plan = args.plan(&config);
+    let event = args.event()?;
+    let config = event.config()?;
+    let plan = config.plan(args.games.or(event.games), args.sprt())?;
     let interrupt = StopFlag::new();
     let handler_flag = interrupt.clone();
     ctrlc::set_handler(move || handler_flag.raise())?;
@@ -138,8 +169,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         }
     });
     drop(progress);
-    if standings.summary().games > 0 {
-        args.print(standings.summary())?;
+    let summary = standings.summary();
+    if summary.games > 0 {
+        folder.publish("crosstable.txt", &crosstable_text(summary))?;
+        folder.publish("crosstable.csv", &crosstable_csv(summary)?)?;
+        folder.publish("crosstable.json", &summary_json(summary)?)?;
+        args.print(summary)?;
     }
     outcome?;
     ensure!(standings.pending().is_empty(), "interrupted; run the same command to resume");

@@ -1,8 +1,9 @@
-//! A match's progress and summary in words.
+//! An event's progress and summary in words.
 
 use std::fmt;
 
-use crate::arena::{Elo, GameResult, Hypothesis, SprtState, Summary};
+use super::match_table::{crosstable_text, name_width, title};
+use crate::arena::{Elo, Ending, EngineSummary, GameResult, Hypothesis, SprtState, Summary};
 
 const LISTED_FORFEITS: usize = 10;
 
@@ -12,7 +13,7 @@ pub(super) fn game_line(result: &GameResult) -> String {
     format!(
         "Game {} ({}): {winner} as {} beats {loser} in {} moves by {}{cause}",
         result.game,
-        result.opening,
+        result.conditions(),
         result.winner,
         result.moves.0.len(),
         result.ending,
@@ -20,7 +21,11 @@ pub(super) fn game_line(result: &GameResult) -> String {
 }
 
 pub(super) fn score_line(summary: &Summary) -> String {
-    let [first, second] = &summary.engines;
+    let [first, second] = &summary.engines[..] else {
+        let score =
+            |engine: &EngineSummary| format!("{} {}/{}", engine.name, engine.wins, engine.games);
+        return summary.engines.iter().map(score).collect::<Vec<_>>().join(", ");
+    };
     let elo = summary.elo.map(|elo| format!(", Elo {}", elo_text(elo))).unwrap_or_default();
     let llr = summary.sprt.map(|sprt| format!(", LLR {:.2}", sprt.llr)).unwrap_or_default();
     format!("{} {}-{} {}{llr}{elo}", first.name, first.wins, second.wins, second.name)
@@ -53,19 +58,20 @@ fn sprt_text(sprt: &SprtState) -> String {
 pub(super) fn summary_text(summary: &Summary) -> String {
     fmt::from_fn(|f| {
         write_scores(f, summary)?;
+        write_repeats(f, summary)?;
         write_engines(f, summary)?;
+        write_conduct(f, summary)?;
         write_forfeits(f, summary)
     })
     .to_string()
 }
 
 fn write_scores(f: &mut fmt::Formatter<'_>, summary: &Summary) -> fmt::Result {
-    let Summary { size, games, planned_games, pairs, engines: [first, second], .. } = summary;
-    writeln!(
-        f,
-        "{} against {} on {size}: {games} of {planned_games} games",
-        first.name, second.name
-    )?;
+    let [first, second] = &summary.engines[..] else {
+        return f.write_str(&crosstable_text(summary));
+    };
+    let pairs = summary.pairs;
+    writeln!(f, "{}", title(summary))?;
     if let Some(score) = summary.score {
         writeln!(f, "Score    {}-{} ({:.1}%)", first.wins, second.wins, 100.0 * score)?;
     }
@@ -76,6 +82,10 @@ fn write_scores(f: &mut fmt::Formatter<'_>, summary: &Summary) -> fmt::Result {
     if let Some(sprt) = &summary.sprt {
         writeln!(f, "SPRT     {}", sprt_text(sprt))?;
     }
+    Ok(())
+}
+
+fn write_repeats(f: &mut fmt::Formatter<'_>, summary: &Summary) -> fmt::Result {
     if summary.repeated_games > 0 {
         let repeats = summary.repeated_games;
         writeln!(
@@ -87,8 +97,7 @@ fn write_scores(f: &mut fmt::Formatter<'_>, summary: &Summary) -> fmt::Result {
 }
 
 fn write_engines(f: &mut fmt::Formatter<'_>, summary: &Summary) -> fmt::Result {
-    let widths = summary.engines.iter().map(|engine| engine.name.chars().count());
-    let width = widths.fold("Engine".len(), usize::max);
+    let width = name_width(summary);
     writeln!(
         f,
         "\n{:width$}    Wins  as Black  as White  Forfeits    s/move   longest    s/game",
@@ -107,6 +116,28 @@ fn write_engines(f: &mut fmt::Formatter<'_>, summary: &Summary) -> fmt::Result {
             engine.longest_move_seconds,
             engine.seconds_per_game,
         )?;
+    }
+    Ok(())
+}
+
+/// What a long run is searched for. A folder of version 1 records none of it.
+fn write_conduct(f: &mut fmt::Formatter<'_>, summary: &Summary) -> fmt::Result {
+    let has_memory = summary.engines.iter().any(|engine| engine.memory.peaks().count() > 0);
+    if !has_memory && !summary.swap && summary.clocks.is_empty() {
+        return Ok(());
+    }
+    let width = name_width(summary);
+    let heading = "Swaps   Flagged   Illegal   Crashes  Restarts   s spare  Peak MB by quarter";
+    writeln!(f, "\n{:width$}   {heading}", "Engine")?;
+    for engine in &summary.engines {
+        write!(f, "{:width$}{:8}", engine.name, engine.swaps)?;
+        for ending in [Ending::Time, Ending::IllegalMove, Ending::Crash] {
+            write!(f, "{:10}", engine.forfeits_by_ending.get(&ending).unwrap_or(&0))?;
+        }
+        let spare = engine.least_spare_seconds.map_or("-".into(), |spare| format!("{spare:.3}"));
+        write!(f, "{:10}{spare:>10}", engine.restarts)?;
+        engine.memory.peaks().try_for_each(|bytes| write!(f, "  {:.1}", bytes as f64 / 1e6))?;
+        writeln!(f)?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ mod engine_args;
 mod gtp;
 mod match_engines;
 mod match_run;
+mod match_table;
 mod match_text;
 mod patterns;
 mod play;
@@ -43,7 +44,7 @@ enum Command {
     Db(db::Command),
     /// Prove or generate inferior-cell patterns
     Patterns(patterns::Args),
-    /// Play a match between two GTP engines
+    /// Play a match between two GTP engines, or an event among several
     Match(match_run::Args),
     /// Measure speed, beside MoHex if one is given
     Bench(bench::Args),

@@ -112,6 +112,13 @@ impl Client {
         self.child.id()
     }
 
+    /// The process's resident memory, where the system tells it.
+    pub fn resident_bytes(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).ok()?;
+        let size = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
+        Some(1024 * size?.trim().parse::<u64>().ok()?)
+    }
+
     /// Sends one command and returns the trimmed body of its reply.
     pub fn send(&mut self, command: &str, limit: Duration) -> Result<String, ClientError> {
         self.write_line(command);

@@ -38,16 +38,30 @@ struct Fake {
     stones: Vec<String>,
     /// The warm-up is game 1.
     games: usize,
+    may_swap: bool,
+    hoard: Vec<Vec<u8>>,
+}
+
+fn append(file: &str, line: &str) {
+    let mut log = fs::File::options().create(true).append(true).open(file).unwrap();
+    log.write_all(format!("{line}\n").as_bytes()).unwrap();
 }
 
 impl Fake {
     fn answer(&mut self, words: &[&str]) -> String {
+        let has = |habit| self.habits.contains(habit);
+        if has("transcript") {
+            append("transcript", &words.join(" "));
+        }
+        let takes_numbers =
+            has("fractions") || has("whole") && words.iter().all(|word| !word.contains('.'));
         match *words {
+            ["time_settings" | "time_left", _, _, _] if takes_numbers => {}
+            ["kata-time_settings", ..] if has("kata") => {}
+            ["time_left", _, _] | ["param_wolve", ..] if has("wolve") => {}
+            ["param_game", "allow_swap", "1"] => self.may_swap = true,
             ["fake", habit] => drop(self.habits.insert(habit.into())),
-            ["log-start"] => {
-                let mut log = fs::File::options().create(true).append(true).open("starts").unwrap();
-                log.write_all(format!("{}\n", process::id()).as_bytes()).unwrap();
-            }
+            ["log-start"] => append("starts", &process::id().to_string()),
             ["boardsize", side] => return self.answer(&["boardsize", side, side]),
             ["boardsize", columns, rows] => {
                 (self.columns, self.rows) = (columns.parse().unwrap(), rows.parse().unwrap());
@@ -58,17 +72,18 @@ impl Fake {
             ["clear_board"] => {
                 self.stones.clear();
                 self.games += 1;
+                self.hoard.extend(self.habits.contains("leak").then(|| vec![1; 4 << 20]));
             }
             ["play", ..] if self.habits.contains("refuse") => return "? not today".into(),
             ["play", _, cell] => self.stones.push(cell.into()),
-            ["genmove", _] => return self.generate(),
+            ["genmove", color] => return self.generate(color),
             ["quit"] => process::exit(0),
             _ => return "? unknown command".into(),
         }
         "= ".into()
     }
 
-    fn generate(&mut self) -> String {
+    fn generate(&mut self, color: &str) -> String {
         if self.habits.remove("slow-start") {
             thread::sleep(Duration::from_secs(1));
         }
@@ -91,6 +106,11 @@ impl Fake {
             print!("gogui-gfx:\nuct\nVAR B a1\n\n");
         }
         if let Some(word) = self.habits.iter().find_map(|habit| habit.strip_prefix("say=")) {
+            return format!("= {word}");
+        }
+        if let Some(word) = self.habits.iter().find_map(|habit| habit.strip_prefix("swap="))
+            && (self.may_swap && color == "w" && self.stones.len() == 1)
+        {
             return format!("= {word}");
         }
         let mut cells: Vec<_> = (1..=self.rows)

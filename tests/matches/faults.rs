@@ -56,6 +56,7 @@ fn an_engine_that_ends_between_games_is_restarted_without_penalty() {
     let scratch = Scratch::new();
     let summary = scratch.play(&["one-game"], "--games 4");
     assert_eq!(summary["engines"][1]["forfeits"], 0);
+    assert_eq!(summary["engines"][1]["restarts"], 3);
     assert_eq!(scratch.starts().len(), 5);
 }
 

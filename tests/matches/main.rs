@@ -1,9 +1,12 @@
 //! `toluene match`, run as users run it, against fake engines.
 
+mod clocks;
+mod events;
 mod fake;
 mod faults;
 mod playing;
 mod resuming;
+mod swapping;
 
 use std::fs;
 use std::path::PathBuf;
@@ -61,6 +64,12 @@ impl Scratch {
         let mut results: Vec<Value> = text.lines().map(|line| line.parse().unwrap()).collect();
         results.sort_by_key(|result| result["game"].as_u64());
         results
+    }
+
+    /// What the engine with the habit `transcript` was sent after its warm-up.
+    fn transcript(&self) -> Vec<String> {
+        let text = self.read("transcript");
+        text.split_once("genmove w\n").unwrap().1.lines().map(String::from).collect()
     }
 
     /// The process id of every engine started.

@@ -1,9 +1,11 @@
 //! Stopping, resuming and reading back.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Scratch, assert_fails, succeed};
+use serde_json::{Value, json};
+
+use super::{Scratch, assert_fails, fake, succeed};
 
 #[test]
 fn a_match_is_extended_and_a_torn_line_is_played_again() {
@@ -32,6 +34,8 @@ fn a_different_match_is_kept_out_of_the_folder() {
         ("--name other", "named 'two', not 'other'"),
         ("--setup 'fake columns'", "two is set up by"),
         ("--openings openings", "its openings differ"),
+        ("--swap", "its swap rule differs"),
+        ("--clock 9", "its clock differs"),
     ] {
         assert_fails(&mut scratch.fakes(&[], flags), cause);
     }
@@ -50,7 +54,7 @@ fn damaged_results_are_refused_and_left_alone() {
         (good.repeat(2), "line 3: game 1 is recorded twice"),
         (good.replace("\"game\":2", "\"game\":0"), "line 2: game 0 is not part"),
         (good.replace("\"two\"", "\"three\""), "line 1: game 1 is not part"),
-        (good.replace("\"version\":1", "\"version\":2"), "line 1: the format is version 2"),
+        (good.replace("\"version\":2", "\"version\":3"), "line 1: the format is version 3"),
     ] {
         scratch.write("out/results.jsonl", &text);
         assert_fails(&mut scratch.fakes(&[], "--games 4"), cause);
@@ -58,11 +62,36 @@ fn damaged_results_are_refused_and_left_alone() {
     }
 }
 
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
 #[test]
-fn a_version_1_folder_is_reported() {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/match-v1");
-    let report = succeed(Scratch::new().toluene_match("--report").arg(&fixture));
-    assert_eq!(report, fs::read_to_string(fixture.join("report.txt")).unwrap());
+fn a_folder_of_each_version_is_reported() {
+    for folder in ["match-v1", "match-v2"].map(fixture) {
+        let report = succeed(Scratch::new().toluene_match("--report").arg(&folder));
+        assert_eq!(report, fs::read_to_string(folder.join("report.txt")).unwrap());
+    }
+}
+
+#[test]
+fn a_version_1_folder_is_extended() {
+    let scratch = Scratch::new();
+    let old = |name| fs::read_to_string(fixture("match-v1").join(name)).unwrap();
+    let mut header: Value = old("match.json").parse().unwrap();
+    let mut command = scratch.toluene_match("--dir out --size 4 --openings a --games 10 --json");
+    for engine in header["config"]["engines"].as_array_mut().unwrap() {
+        (engine["command"], engine["setup"]) = (json!(fake::command_line()), json!([]));
+        command.args(["--engine", &fake::command_line()]);
+        command.args(["--name", engine["name"].as_str().unwrap()]);
+    }
+    fs::create_dir(scratch.path("out")).unwrap();
+    scratch.write("out/match.json", &header.to_string());
+    scratch.write("out/results.jsonl", &old("results.jsonl"));
+    scratch.write("a", "a2\nb2 c1");
+    assert_eq!(succeed(&mut command).parse::<Value>().unwrap()["games"], 10);
+    assert!(scratch.read("out/results.jsonl").starts_with(&old("results.jsonl")));
+    assert!(succeed(&mut scratch.toluene_match("--report out")).contains("10 of 10 games"));
 }
 
 #[cfg(target_os = "linux")]
@@ -89,7 +118,7 @@ mod signals {
         let before = scratch.results();
         let summary = scratch.play(&["stall"], "");
         assert_eq!(summary["games"], 10);
-        assert_eq!(summary["forfeits"], serde_json::json!([]));
+        assert_eq!(summary["forfeits"], json!([]));
         assert_eq!(scratch.results()[..2], before);
     }
 

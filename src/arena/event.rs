@@ -1,0 +1,153 @@
+//! A match or a whole event as its user describes it, by flags or in a TOML file.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, de};
+use toml::Value;
+
+use super::config::{Format, Venue, check_engine_count};
+use super::input::{commands_in, read_text};
+use super::openings::{distinct_first_moves, read_openings};
+use super::sequence::Sequence;
+use super::{ArenaError, Config, Entrant, TimeControl};
+use crate::board::Size;
+
+const VERSION: u32 = 1;
+const MAX_LIST: usize = 400;
+
+/// The fields are the keys of the file.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Event {
+    pub version: Option<u32>,
+    pub format: Format,
+    /// The games between each two engines that meet.
+    pub games: Option<usize>,
+    #[serde(rename = "size", deserialize_with = "one_or_more")]
+    pub sizes: Vec<Size>,
+    #[serde(rename = "clock", deserialize_with = "one_or_more")]
+    pub clocks: Vec<TimeControl>,
+    pub margin: f64,
+    pub swap: bool,
+    /// `{size}` in it stands for each board, such as `11x11`.
+    pub openings: Option<PathBuf>,
+    pub own_first_move: bool,
+    /// Sent to every engine before its own set-up.
+    pub setup: Vec<String>,
+    #[serde(rename = "engine")]
+    pub engines: Vec<Entrant>,
+}
+
+/// Reads a number, a word, or a list of them.
+fn one_or_more<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    from: D,
+) -> Result<Vec<T>, D::Error> {
+    let values = match Value::deserialize(from)? {
+        Value::Array(values) => values,
+        value => vec![value],
+    };
+    if !(1..=MAX_LIST).contains(&values.len()) {
+        return Err(de::Error::custom(format!("give 1 to {MAX_LIST} values")));
+    }
+    let parse = |value| {
+        let word = match value {
+            Value::String(word) => word,
+            Value::Integer(number) => number.to_string(),
+            Value::Float(number) => number.to_string(),
+            _ => return Err(de::Error::custom("give a number or a string")),
+        };
+        word.parse().map_err(de::Error::custom)
+    };
+    values.into_iter().map(parse).collect()
+}
+
+impl Event {
+    /// Reads a file. Its `openings` are relative to its folder.
+    pub fn read(path: &Path) -> Result<Self, ArenaError> {
+        let text = read_text(path)?;
+        let mut event: Self = toml::from_str(&text).map_err(|error| {
+            let before = text.bytes().take(error.span().unwrap_or_default().start);
+            let line = 1 + before.filter(|&byte| byte == b'\n').count();
+            ArenaError::line(path, line, error.message())
+        })?;
+        if let Some(version) = event.version.filter(|&version| version != VERSION) {
+            let cause = format!("the file is version {version}, and this Toluene reads {VERSION}");
+            return Err(ArenaError::content(path, cause));
+        }
+        event.openings = event.openings.map(|name| path.parent().unwrap_or(path).join(name));
+        Ok(event)
+    }
+
+    pub fn config(&self) -> Result<Config, ArenaError> {
+        check_engine_count(self.engines.len()).map_err(ArenaError::Invalid)?;
+        let more_boards = self.sizes.iter().skip(1).map(|&size| self.venue(size));
+        let config = Config {
+            board: self.venue(self.sizes.first().copied().unwrap_or_default())?,
+            more_boards: more_boards.collect::<Result<_, _>>()?,
+            engines: self.entrants(),
+            format: self.format,
+            swap: self.swap,
+            clocks: self.clocks.clone(),
+            margin: self.margin,
+        };
+        config.check().map_err(ArenaError::Invalid)?;
+        Ok(config)
+    }
+
+    fn venue(&self, size: Size) -> Result<Venue, ArenaError> {
+        let openings = match (&self.openings, self.own_first_move) {
+            (None, false) => distinct_first_moves(size),
+            (None, true) => vec![Sequence(Vec::new())],
+            (Some(path), false) => {
+                let sized = path.to_str().map(|path| path.replace("{size}", &size.to_string()));
+                read_openings(sized.as_ref().map_or(path, Path::new), size)?
+            }
+            (Some(_), true) => {
+                return Err(ArenaError::Invalid(
+                    "give openings or own_first_move, not both".into(),
+                ));
+            }
+        };
+        Ok(Venue { size, openings })
+    }
+
+    /// An unnamed engine is called after its program, with its number if another is called so too.
+    fn entrants(&self) -> Vec<Entrant> {
+        let name_of = |entrant: &Entrant| match entrant.name.trim() {
+            "" => program_name(&entrant.command),
+            name => name.to_owned(),
+        };
+        let complete = |(number, entrant): (usize, &Entrant)| {
+            let mut name = name_of(entrant);
+            let namesakes = self.engines.iter().filter(|other| name_of(other) == name).count();
+            if entrant.name.trim().is_empty() && namesakes > 1 {
+                name = format!("{name}-{number}");
+            }
+            let scripts = self.setup.iter().chain(&entrant.setup);
+            let setup = scripts.flat_map(|script| commands_in(script)).collect();
+            Entrant { name, setup, ..entrant.clone() }
+        };
+        (1..).zip(&self.engines).map(complete).collect()
+    }
+}
+
+fn program_name(command_line: &str) -> String {
+    let program = shlex::Shlex::new(command_line).next().unwrap_or_default();
+    Path::new(&program).file_stem().map_or("engine".into(), |stem| stem.to_string_lossy().into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shipped_events_are_sound() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("gtp-scripts/events");
+        for (name, games) in [("round-robin.toml", 192), ("soak.toml", 1000)] {
+            let event = Event::read(&folder.join(name)).unwrap();
+            assert_eq!(event.config().unwrap().plan(event.games, None).unwrap().games, games);
+        }
+    }
+}
