@@ -17,5 +17,4 @@ mod pattern;
 mod playout;
 pub mod record;
 pub mod solver;
-#[allow(dead_code, unused_imports)]
 mod study;

@@ -1,9 +1,11 @@
 //! The `toluene` binary: one file for each subcommand. With none, it speaks GTP.
 
+mod analyze;
 mod bench;
 mod convert;
 mod db;
 mod engine_args;
+mod explain;
 mod gtp;
 mod match_engines;
 mod match_run;
@@ -12,9 +14,12 @@ mod match_text;
 mod patterns;
 mod play;
 mod position;
+mod review;
 mod solve;
+mod study;
 
-use std::io;
+use std::env;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -35,6 +40,12 @@ enum Command {
     Gtp(gtp::Args),
     /// Play a game against the engine in the terminal
     Play(play::Args),
+    /// Find the mistakes in a game, and the win rate after each move
+    Review(review::Args),
+    /// Show the best moves of a position, or of many
+    Analyze(analyze::Args),
+    /// Show why a decided position is won
+    Explain(explain::Args),
     /// Prove who wins a position, each opening of a board, or the rows of a suite
     Solve(solve::Args),
     /// Write any game record as standard SGF or as a HexWorld link
@@ -78,6 +89,9 @@ fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Gtp(args) => gtp::run(&args),
         Command::Play(args) => play::run(&args),
+        Command::Review(args) => review::run(&args),
+        Command::Analyze(args) => analyze::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Db(command) => db::run(&command),
@@ -85,6 +99,13 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Match(args) => match_run::run(&args),
         Command::Bench(args) => bench::run(&args),
     }
+}
+
+/// Whether a board on standard output is drawn in colour.
+fn is_colored() -> bool {
+    io::stdout().is_terminal()
+        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
 }
 
 /// A log to standard error at `level`, unless `RUST_LOG` says otherwise.

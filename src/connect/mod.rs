@@ -10,6 +10,7 @@
 
 mod arms;
 mod combine;
+mod link;
 #[cfg(test)]
 pub mod link_game;
 mod pairs;
@@ -20,6 +21,7 @@ mod templates;
 #[cfg(test)]
 mod tests;
 
+pub use link::{Link, Rule};
 pub use points::{Point, Points};
 use rules::HSearch;
 pub use templates::{TEMPLATES, Template};

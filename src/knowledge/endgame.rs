@@ -18,7 +18,7 @@ pub fn finishing_move(board: &Board, proof: &Proof) -> Option<Cell> {
 }
 
 /// A cell on a chain between the edges that needs the fewest new stones, all of them on `cells`.
-fn next_on_shortest_chain(board: &Board, color: Color, cells: CellSet) -> Option<Cell> {
+pub fn next_on_shortest_chain(board: &Board, color: Color, cells: CellSet) -> Option<Cell> {
     let (stones, [start, end]) = (board.stones(color), board.size().edges(color));
     let mut reached = start.flooded(stones);
     loop {

@@ -7,6 +7,7 @@
 mod analyzer;
 mod endgame;
 mod immediate;
+mod pairing;
 mod resistance;
 mod symmetry;
 #[cfg(test)]
@@ -15,7 +16,8 @@ mod two_distance;
 mod verdict;
 
 pub use analyzer::Analyzer;
-pub use endgame::finishing_move;
+pub use endgame::{finishing_move, next_on_shortest_chain};
 pub use immediate::{Immediate, completing_cells};
+pub use pairing::Pairing;
 pub use two_distance::two_distances;
 pub use verdict::{Analysis, Choices, Proof, Verdict};

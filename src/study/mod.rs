@@ -1,5 +1,18 @@
-//! Studying a game: boards drawn for people.
+//! Studying a game: the best moves of a position, the review of a game and the explanation of a
+//! win, each as text, pictures and files for other programs.
+//!
+//! Invariant: whatever is worded as a proof or a strategy is true, and an estimate never looks like
+//! a proof. Text from a record is escaped for whichever format it is written into.
 
+mod analysis;
+mod explain;
+mod review;
+mod sgf_tree;
+mod svg_board;
 mod text_board;
+mod wording;
 
+pub(crate) use analysis::BestMoves;
+pub(crate) use explain::{Explanation, Prover, Strategy};
+pub(crate) use review::{Plan, Review};
 pub(crate) use text_board::TextBoard;

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::Arc;
-use std::{env, thread};
+use std::thread;
 
 use crossbeam::channel::{Receiver, Sender, bounded, select};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -31,10 +31,7 @@ impl Console {
             Some(flag) => flag.raise(),
             None => interrupt.try_send(()).unwrap_or_default(),
         })?;
-        let colored = io::stdout().is_terminal()
-            && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-            && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
-        Ok(Self { colored, lines, interrupts, search })
+        Ok(Self { colored: crate::cli::is_colored(), lines, interrupts, search })
     }
 
     /// The next line, or None once the player has left.

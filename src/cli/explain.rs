@@ -1,0 +1,89 @@
+//! `toluene explain`: why a decided position is won.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use indicatif::ProgressBar;
+
+use super::is_colored;
+use super::match_run::seconds;
+use super::position::PositionArgs;
+use super::study::{check_outputs, save};
+use crate::control::Control;
+use crate::params::Settings;
+use crate::solver::{SolveRequest, Solver};
+use crate::study::{Explanation, Prover, Strategy};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  toluene explain game.sgf --after 30
+  toluene explain --size 5 c3 --svg why.svg --sgf strategy.sgf")]
+pub(super) struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// The time for the proof, and as much again for all that explains it
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "30")]
+    time: Duration,
+    /// The levels of alternatives that are taken apart
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u8).range(0..=6))]
+    depth: u8,
+    /// Write a picture
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Write the winning strategy as a tree of variations
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+    /// The most moves in that tree, up to 100000
+    #[arg(long, value_name = "N", default_value_t = 5000, requires = "sgf")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    max_moves: u32,
+    /// The threads that prove the position
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    threads: u64,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    let game = args.position.record()?.game;
+    let (board, mover) = (game.board(), game.to_move());
+    if let Some(winner) = board.winner() {
+        bail!(
+            "the game is over, and {winner} has a chain; choose an earlier position with --after"
+        );
+    }
+    check_outputs(&args.position, &[&args.svg, &args.sgf])?;
+    let mut settings = Settings::default();
+    settings.set("param_dfpn", "threads", &args.threads.to_string())?;
+
+    let spinner = ProgressBar::new_spinner().with_message("proving");
+    spinner.enable_steady_tick(Duration::from_millis(250));
+    let undecided = "the position was not proved in time; raise --time, or use `toluene analyze`";
+    let mut solver = Solver::new(&settings);
+    let solution = solver.solve(board, mover, SolveRequest::new().time(args.time));
+    let winner = solution.winner.context(undecided)?;
+    spinner.set_message("explaining");
+    let mut prover = Prover::new(&solver, winner, Control::default().or_after(args.time));
+    let explanation = Explanation::new(&mut prover, board, mover, args.depth.into());
+    let explanation = explanation.context(undecided)?;
+    let mut report = explanation.text(is_colored()).to_string();
+    let svg = save(args.svg.as_deref(), || explanation.svg());
+    let sgf = save(args.sgf.as_deref(), || {
+        let strategy = explanation.strategy(&mut prover, args.max_moves as usize);
+        report += &describe(&strategy);
+        strategy.sgf
+    });
+    spinner.finish_and_clear();
+    write!(io::stdout(), "{report}")?;
+    svg.and(sgf)
+}
+
+fn describe(&Strategy { moves, open_lines, .. }: &Strategy) -> String {
+    match open_lines {
+        0 => format!("\nThe strategy is complete, in {moves} moves.\n"),
+        _ => format!(
+            "\nThe strategy has {moves} moves. Lines cut short by --max-moves or --time: {open_lines}.\n"
+        ),
+    }
+}

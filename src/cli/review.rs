@@ -1,0 +1,78 @@
+//! `toluene review`: the win rate after each move of a game, and its mistakes.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::ensure;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::is_colored;
+use super::match_run::seconds;
+use super::position::PositionArgs;
+use super::study::{EngineFlags, check_outputs, save};
+use crate::study::{Plan, Review};
+
+/// Only passes can make a game this long.
+const MAX_MOVES: usize = 1000;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  toluene review game.sgf
+  toluene review game.sgf --time 120 --html review.html --sgf annotated.sgf
+  toluene review --size 7 c3 d4 e3 d3 e2 e4 --json")]
+pub(super) struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// The time for the whole game
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "30")]
+    time: Duration,
+    /// The points of win rate that a move must lose to be a mistake
+    #[arg(long, value_name = "POINTS", default_value_t = 10)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=100))]
+    threshold: u8,
+    /// The swap rule applied, so a missed swap is a mistake
+    #[arg(long)]
+    swap: bool,
+    /// Write a page with a board to step through and a graph
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the game with comments, and the better lines as variations
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+    /// Print JSON in place of the summary
+    #[arg(long)]
+    json: bool,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    let record = args.position.record()?;
+    let moves = record.game.moves().len();
+    ensure!(moves > 0, "there is no move to review; for one position, use `toluene analyze`");
+    ensure!(moves <= MAX_MOVES, "the game has {moves} moves, and a review takes up to {MAX_MOVES}");
+    check_outputs(&args.position, &[&args.html, &args.sgf])?;
+    let mut engine = args.engine.engine()?;
+
+    let threshold = f32::from(args.threshold) / 100.0;
+    let plan = Plan { time: args.time, threshold, swap_rule: args.swap };
+    let bar = if args.quiet { ProgressBar::hidden() } else { ProgressBar::new(moves as u64 + 1) };
+    bar.set_style(ProgressStyle::with_template("{bar:40} {pos}/{len} positions, {elapsed}")?);
+    bar.enable_steady_tick(Duration::from_millis(250));
+    let review = Review::new(record, &mut engine, &plan, || bar.inc(1));
+    bar.finish_and_clear();
+
+    // One output that fails does not cost the others.
+    let html = save(args.html.as_deref(), || review.html());
+    let sgf = save(args.sgf.as_deref(), || review.sgf());
+    if args.json {
+        writeln!(io::stdout(), "{:#}", review.json())?;
+    } else {
+        write!(io::stdout(), "{}", review.text(is_colored()))?;
+    }
+    html.and(sgf)
+}

@@ -1,0 +1,84 @@
+//! Why a decided position is won.
+//!
+//! If the winner is to move, the key is played first. All else then speaks of a position in which
+//! the loser moves and cannot stop a connection between the winner's edges.
+
+mod picture;
+mod prover;
+mod strategy;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use prover::Prover;
+pub use strategy::Strategy;
+
+use crate::board::{Board, Cell, CellSet, Color};
+use crate::connect::Link;
+use crate::inferior::FillIn;
+
+pub struct Explanation {
+    winner: Color,
+    /// The position with the key played.
+    board: Board,
+    /// The winner's first move, if it was the winner's turn.
+    key: Option<Cell>,
+    /// The moves with which the loser would have won but for the key, and the cells outside which no
+    /// move of the winner stops them.
+    danger: Option<(CellSet, CellSet)>,
+    /// The connection between the winner's edges.
+    link: Link,
+    fill: FillIn,
+    /// The loser's moves that the winner's connections do not refute as they stand.
+    must_play: CellSet,
+    /// The loser's moves that would win if they were not answered.
+    threats: CellSet,
+    /// A winning reply to each threat and each move of must-play.
+    answers: Vec<[Cell; 2]>,
+    /// Whether time ran out, so that parts, pairs, threats or answers may be missing.
+    is_cut_short: bool,
+}
+
+impl Explanation {
+    /// Explains an unfinished position, opening `depth` levels of alternatives. None if the prover's
+    /// player is not shown to win in time.
+    pub fn new(prover: &mut Prover<'_>, board: &Board, mover: Color, depth: usize) -> Option<Self> {
+        let winner = prover.winner;
+        let (key, carrier, danger) = if mover == winner {
+            let semi = prover.winning_move(board)?;
+            let danger = prover.threats(board, !winner).filter(|(keys, _)| !keys.is_empty());
+            (Some(semi.key), semi.carrier, danger)
+        } else {
+            (None, prover.prove(board, mover, u64::MAX)?.carrier(), None)
+        };
+        let board = board.with(winner, CellSet::from_iter(key));
+        let link = prover.full(&board, carrier & board.empty_cells(), depth);
+        let must_play = prover.must_play(&board);
+        let threats = link.carrier.iter().filter(|&cell| prover.is_threat(&board, cell)).collect();
+        let answer = |cell| {
+            let partner = link.pairs.as_deref().and_then(|pairs| partner(pairs, cell));
+            let searched = || Some(prover.winning_move(&board.with(!winner, cell))?.key);
+            Some([cell, partner.or_else(searched)?])
+        };
+        let answers = (must_play | threats).iter().filter_map(answer).collect();
+        let fill = if board.winner().is_some() { FillIn::new(board) } else { prover.fill(&board) };
+        let is_cut_short = prover.control.should_stop();
+        Some(Self {
+            winner,
+            board,
+            key,
+            danger,
+            link,
+            fill,
+            must_play,
+            threats,
+            answers,
+            is_cut_short,
+        })
+    }
+}
+
+fn partner(pairs: &[[Cell; 2]], cell: Cell) -> Option<Cell> {
+    let pair = pairs.iter().find(|pair| pair.contains(&cell))?;
+    Some(pair[usize::from(pair[0] == cell)])
+}

@@ -1,0 +1,64 @@
+//! An explanation as a picture.
+
+use super::Explanation;
+use crate::board::{Cell, CellSet, Color};
+use crate::connect::{Link, Rule};
+use crate::study::svg_board::{Mark, STONES, SvgBoard};
+use crate::study::wording::name;
+
+/// The parts of the connection take these in turn.
+const TINTS: [&str; 3] = ["#a5cdf0", "#b3e0b0", "#dcc2f0"];
+const KEY: &str = "#e8590c";
+
+impl Explanation {
+    pub fn svg(&self) -> String {
+        let (winner, loser) = (self.winner, !self.winner);
+        let mut picture = SvgBoard::new(&self.board);
+        picture.note(None, self.headline());
+        let mut layer = |cells: CellSet, mark: Mark, meaning: &str| {
+            cells.iter().for_each(|cell| picture.mark(cell, mark.clone()));
+            cells.first().inspect(|_| picture.note(Some(mark), meaning));
+        };
+        layer(CellSet::from_iter(self.key), Mark::Ring(KEY), "Key");
+        if let Some((_, must_play)) = self.danger {
+            let meaning = format!("{}'s must-play, before the key", name(winner));
+            layer(must_play & self.board.empty_cells(), Mark::Dashes, &meaning);
+        }
+        layer(self.must_play, Mark::Ring(STONES[loser]), &format!("{}'s must-play", name(loser)));
+        layer(self.threats, Mark::Triangle(loser), &format!("{}'s threats", name(loser)));
+        for color in Color::BOTH {
+            layer(
+                self.fill.captured[color],
+                Mark::Dot(color),
+                &format!("Captured by {}", name(color)),
+            );
+        }
+        layer(self.fill.dead, Mark::Cross, "Dead");
+        self.draw_link(&mut picture);
+        picture.to_string()
+    }
+
+    fn draw_link(&self, picture: &mut SvgBoard) {
+        let whole = if self.link.rule == Rule::Captured { &self.link.parts[0] } else { &self.link };
+        let mut parts: Vec<Link> = whole.clone().into_series();
+        parts.retain(|part| !part.carrier.is_empty());
+        // A cell keeps its first tint, so the whole carrier adds only what no part has.
+        let carriers = parts.iter().map(|part| part.carrier).zip(TINTS.into_iter().cycle());
+        for (cells, tint) in carriers.chain([(self.link.carrier, TINTS[0])]) {
+            cells.iter().for_each(|cell| picture.mark(cell, Mark::Tint(tint.into())));
+        }
+        if !self.link.carrier.is_empty() {
+            let meaning =
+                if parts.len() > 1 { "Carrier, with a tint for each part" } else { "Carrier" };
+            picture.note(Some(Mark::Tint(TINTS[0].into())), meaning);
+        }
+        let of_parts = || parts.iter().filter_map(|part| part.pairs.clone()).flatten().collect();
+        let pairs: Vec<_> = self.link.pairs.clone().unwrap_or_else(of_parts);
+        for &[first, second] in &pairs {
+            picture.mark(first, Mark::Tie(second));
+        }
+        if !pairs.is_empty() {
+            picture.note(Some(Mark::Tie(Cell::at(0, 0))), "Pair: answer one cell on the other");
+        }
+    }
+}

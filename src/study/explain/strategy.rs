@@ -1,0 +1,135 @@
+//! A winning strategy as an SGF tree.
+//!
+//! After each move of the winner, the tree holds every try inside the carrier, with its answer.
+//! Invariant: the answer wins even if the loser owns all cells outside that carrier, so a move out
+//! there may be met as if it were any one of the tries. A line ends where pairs finish the game.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::text::pair_list;
+use super::{Explanation, Prover, partner};
+use crate::board::{Board, Cell, CellSet, Game};
+use crate::connect::Semi;
+use crate::knowledge::Pairing;
+use crate::record::Record;
+use crate::study::sgf_tree::SgfTree;
+use crate::study::wording::name;
+
+/// The tests of connection spent on the pairing of one position. There are thousands of those.
+const PAIRING_BUDGET: usize = 5_000;
+
+pub struct Strategy {
+    pub sgf: String,
+    pub moves: usize,
+    /// The lines that stop short for lack of room or time.
+    pub open_lines: usize,
+}
+
+/// A position that the winner has moved in.
+#[derive(Clone)]
+struct Stance {
+    /// The loser has every cell outside the carrier, so the empty cells are the tries.
+    board: Board,
+    pairs: Option<Vec<[Cell; 2]>>,
+}
+
+impl Explanation {
+    /// The strategy in at most `max_moves` moves, which must be at least one. Short lines come first.
+    pub fn strategy(&self, prover: &mut Prover<'_>, max_moves: usize) -> Strategy {
+        let (winner, loser) = (name(self.winner), name(!self.winner));
+        let mut start = self.board;
+        self.key.inspect(|&key| start.erase(key));
+        let mover = if self.key.is_some() { self.winner } else { !self.winner };
+        let mut tree = SgfTree::new(&Record::new(Game::from_setup(start, mover)));
+        let first =
+            self.key.map_or(SgfTree::ROOT, |key| tree.play(SgfTree::ROOT, self.winner, key));
+        let stance = prover.stance(&self.board, self.link.carrier, self.link.pairs.clone());
+        let (mut queue, mut known) = (VecDeque::from([(first, stance)]), HashMap::new());
+        let mut open_lines = 0;
+        while let Some((node, stance)) = queue.pop_front() {
+            let tries = stance.board.empty_cells();
+            // The first node is opened even if it has pairs, so that there is something to browse.
+            let is_wanted = stance.pairs.is_none() || node == first;
+            let fits = tree.move_count() + 2 * tries.len() <= max_moves;
+            let answers =
+                (is_wanted && fits).then(|| prover.answers(&stance, &mut known)).flatten();
+            let comment = match (&stance.pairs, &answers) {
+                _ if tries.is_empty() => format!("{winner} has joined the edges."),
+                (Some(pairs), _) => format!(
+                    "{winner} wins by answering each of these cells on its partner: {}.",
+                    pair_list(pairs)
+                ),
+                (None, Some(_)) => format!(
+                    "{winner} wins inside the marked cells. Each try there has a variation. \
+                     If {loser} plays elsewhere, answer as for any one of them."
+                ),
+                (None, None) => {
+                    open_lines += 1;
+                    format!("{winner} wins inside the marked cells, but the tree stops here.")
+                }
+            };
+            tree.set(node, "C", [comment]);
+            tree.set(node, "LB", stance.labels());
+            for (cell, reply, next) in answers.into_iter().flatten() {
+                let tried = tree.play(node, !self.winner, cell);
+                queue.push_back((tree.play(tried, self.winner, reply), next));
+            }
+        }
+        Strategy { sgf: tree.to_string(), moves: tree.move_count(), open_lines }
+    }
+}
+
+impl Stance {
+    fn labels(&self) -> Vec<String> {
+        let Some(pairs) = &self.pairs else {
+            return self.board.empty_cells().iter().map(|cell| format!("{cell}:*")).collect();
+        };
+        let numbered = pairs.iter().zip(1..);
+        numbered.flat_map(|(pair, number)| pair.map(|cell| format!("{cell}:{number}"))).collect()
+    }
+}
+
+impl Prover<'_> {
+    fn stance(&self, board: &Board, carrier: CellSet, pairs: Option<Vec<[Cell; 2]>>) -> Stance {
+        let pairs = if board.connects(self.winner) { Some(Vec::new()) } else { pairs };
+        let paired = pairs.as_ref().map(|pairs| pairs.as_flattened().iter().copied().collect());
+        Stance { board: self.concede(board, paired.unwrap_or(carrier)), pairs }
+    }
+
+    /// Each try with its reply and what follows. None if time ran out.
+    fn answers(
+        &mut self,
+        stance: &Stance,
+        known: &mut HashMap<Board, (Cell, Stance)>,
+    ) -> Option<Vec<(Cell, Cell, Stance)>> {
+        let answer = |cell| {
+            let board = stance.board.with(!self.winner, cell);
+            let (reply, next) = match (&stance.pairs, known.get(&board)) {
+                (Some(pairs), _) => {
+                    let reply = partner(pairs, cell)?;
+                    let rest = pairs.iter().copied().filter(|pair| !pair.contains(&cell)).collect();
+                    (
+                        reply,
+                        self.stance(&board.with(self.winner, reply), CellSet::EMPTY, Some(rest)),
+                    )
+                }
+                (None, Some(answer)) => answer.clone(),
+                (None, None) => {
+                    let answer = self.search_answer(&board)?;
+                    known.insert(board, answer.clone());
+                    answer
+                }
+            };
+            Some((cell, reply, next))
+        };
+        stance.board.empty_cells().iter().map(answer).collect()
+    }
+
+    fn search_answer(&mut self, board: &Board) -> Option<(Cell, Stance)> {
+        let Semi { carrier, key } = self.winning_move(board)?;
+        let (board, carrier) = (board.with(self.winner, key), carrier - key.into());
+        let (ends, stones) = (board.size().edges(self.winner), board.stones(self.winner));
+        let pairs = Pairing { ends, stones, carrier, budget: PAIRING_BUDGET }.extend(Vec::new());
+        Some((key, self.stance(&board, carrier, pairs)))
+    }
+}

@@ -1,0 +1,97 @@
+//! A review as annotated SGF, as JSON and as a web page.
+
+use serde_json::json;
+
+use super::{Judged, Line, Review};
+use crate::board::{Board, Color, Size};
+use crate::record::Record;
+use crate::study::sgf_tree::SgfTree;
+use crate::study::svg_board::SvgBoard;
+use crate::study::wording::{is_proved, rounded, strings};
+
+const PAGE: &str = include_str!("page.html");
+
+impl Review {
+    /// The game with a comment on each move, and a variation beside each mistake.
+    pub fn sgf(&self) -> String {
+        let comment = format!("{}\n\n{}", self.record.comment, self.conclusion());
+        let comment = comment.trim_start().to_owned();
+        let mut tree = SgfTree::new(&Record { comment, ..self.record.clone() });
+        let mut parent = SgfTree::ROOT;
+        for one in &self.moves {
+            let node = tree.play(parent, one.color, one.action);
+            tree.set(node, "C", [format!("{} {}", one.standing(), one.remark()).trim_end()]);
+            if let Some(best) = one.best.as_ref().filter(|_| one.is_mistake) {
+                tree.set(node, "BM", [1 + u8::from(one.is_blunder())]);
+                let colors = [one.color, !one.color].into_iter().cycle();
+                colors
+                    .zip(&best.moves)
+                    .fold(parent, |at, (color, &action)| tree.play(at, color, action));
+            }
+            parent = node;
+        }
+        tree.to_string()
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        let best = |line: &Line| {
+            json!({
+                "move": line.moves[0].to_string(),
+                "win_rate": rounded(line.value.win_rate()),
+                "proved": is_proved(line.value),
+                "line": strings(&line.moves),
+            })
+        };
+        let judged = |(number, one): (usize, &Judged)| {
+            json!({
+                "number": number,
+                "color": one.color.to_string(),
+                "move": one.action.to_string(),
+                "black_win_rate": rounded(one.for_black.win_rate()),
+                "proved": is_proved(one.for_black),
+                "loss": rounded(one.loss),
+                "mistake": one.is_mistake,
+                "best": one.best.as_ref().map(best),
+            })
+        };
+        let ([black, white], proved) = (self.players(), self.proved_from());
+        json!({
+            "version": 1,
+            "size": self.record.game.setup().size().to_string(),
+            "black": black,
+            "white": white,
+            "result": self.record.result,
+            "comment": self.record.comment,
+            "winner": proved.map(|(winner, _)| winner.to_string()),
+            "proved_from": proved.map(|(_, number)| number),
+            "moves": self.numbered().map(judged).collect::<Vec<_>>(),
+        })
+    }
+
+    /// One file that needs nothing else. Its script puts the record's text into text nodes only.
+    pub fn html(&self) -> String {
+        let step = |board: &Board, one: Option<&Judged>| {
+            json!({
+                "size": board.size().to_string(),
+                "stones": Color::BOTH.map(|color| strings(board.stones(color))),
+                "sign": one.map(Judged::sign),
+                "standing": one.map(Judged::standing),
+                "remark": one.map(Judged::remark),
+            })
+        };
+        let setup = self.record.game.setup();
+        let later = self.moves.iter().map(|one| step(&one.board, Some(one)));
+        let steps: Vec<_> = [step(setup, None)].into_iter().chain(later).collect();
+        // A swap of pieces turns a rectangular board.
+        let board = |size: Size| (size.to_string(), SvgBoard::new(&Board::new(size)).to_string());
+        let boards = [setup.size(), self.record.game.board().size()].map(board);
+        let data = json!({
+            "review": self.json(),
+            "conclusion": self.conclusion(),
+            "steps": steps,
+            "boards": boards.into_iter().collect::<serde_json::Value>(),
+        });
+        // With no `<` in it, the data cannot end its script element.
+        PAGE.replace("\"DATA\"", &data.to_string().replace('<', "\\u003c"))
+    }
+}

@@ -1,0 +1,198 @@
+//! The review of a game: who is ahead after each move, and which moves gave that away.
+//!
+//! The solver works back from the end for as long as it succeeds, and the search weighs the earlier
+//! positions. A move's loss is the fall in its player's win rate from before it to after it.
+
+mod files;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::time::Duration;
+
+use super::analysis::MAX_LINE;
+use super::wording::is_proved;
+use crate::board::{Board, Cell, Color, Game, Move};
+use crate::control::Control;
+use crate::engine::{Engine, Request, Value};
+use crate::record::Record;
+use crate::solver::SolveRequest;
+
+/// The shares of the time that the solver may take in all, and for one position.
+const SOLVER_SHARE: f64 = 0.4;
+const POSITION_SHARE: f64 = 0.15;
+
+/// How a game is to be reviewed.
+pub struct Plan {
+    pub time: Duration,
+    /// The least loss of win rate that is a mistake.
+    pub threshold: f32,
+    /// Whether the swap rule applied. A game with a swap shows that by itself.
+    pub swap_rule: bool,
+}
+
+pub struct Review {
+    record: Record,
+    moves: Vec<Judged>,
+}
+
+struct Judged {
+    color: Color,
+    action: Move,
+    /// The position after the move, and its value for Black.
+    board: Board,
+    for_black: Value,
+    /// The engine's choice in its place.
+    best: Option<Line>,
+    loss: f32,
+    is_mistake: bool,
+}
+
+/// Moves from a position, and their value for the player who makes the first.
+#[derive(Clone)]
+struct Line {
+    value: Value,
+    moves: Vec<Move>,
+}
+
+struct Position {
+    board: Board,
+    mover: Color,
+    line: Option<Line>,
+}
+
+/// What `value`, which is for `of`, is for `color`.
+fn seen_by(color: Color, of: Color, value: Value) -> Value {
+    match value {
+        _ if color == of => value,
+        Value::Win => Value::Loss,
+        Value::Loss => Value::Win,
+        Value::Estimate(win_rate) => Value::Estimate(1.0 - win_rate),
+    }
+}
+
+impl Review {
+    /// Calls `progress` once for each position: that before each move, and the last.
+    pub fn new(
+        record: Record,
+        engine: &mut Engine,
+        plan: &Plan,
+        mut progress: impl FnMut(),
+    ) -> Self {
+        let (moves, control) = (record.game.moves(), Control::default().or_after(plan.time));
+        let mut positions = positions(&record.game);
+        // A first stone may be weak on purpose, because of the swap rule. It is not judged.
+        let first = usize::from(positions[0].board.occupied().is_empty() && !moves.is_empty());
+        (0..first).for_each(|_| progress());
+
+        let (mut open, solving) = (positions.len(), control.share(SOLVER_SHARE));
+        while open > first {
+            let time =
+                solving.time_left().unwrap_or(plan.time).min(plan.time.mul_f64(POSITION_SHARE));
+            let position = &positions[open - 1];
+            let line = won_as_played(&positions, moves, open - 1)
+                .or_else(|| solve(engine, position, time));
+            let Some(line) = line else { break };
+            open -= 1;
+            positions[open].line = Some(line);
+            progress();
+        }
+        for (done, position) in positions[first..open].iter_mut().enumerate() {
+            let time = control.time_left().unwrap_or(plan.time) / (open - first - done) as u32;
+            let report = engine.analyze(&position.board, position.mover, Request::new().time(time));
+            let cells = report.candidates.first().map_or(&[][..], |best| &best.line);
+            position.line = Some(Line::new(report.value, cells));
+            progress();
+        }
+        for index in (first..open).rev() {
+            if let Some(line) = won_as_played(&positions, moves, index) {
+                positions[index].line = Some(line);
+            }
+        }
+
+        let may_swap =
+            plan.swap_rule && can_swap(&record.game) || moves.iter().any(|m| m.1.is_swap());
+        let judge = |(index, &(_, action)): (usize, &(Color, Move))| {
+            let [before, after] = [&positions[index], &positions[index + 1]];
+            judge(before, action, after, may_swap && index == 1, plan.threshold)
+        };
+        let moves = moves.iter().enumerate().map(judge).collect();
+        Self { record, moves }
+    }
+
+    /// The winner, and the number of the move from which every position is proved to be that player's.
+    fn proved_from(&self) -> Option<(Color, usize)> {
+        let last = self.moves.last().map(|last| last.for_black).filter(|&last| is_proved(last))?;
+        let proved = self.moves.iter().rev().take_while(|one| one.for_black == last).count();
+        let winner = if last == Value::Win { Color::Black } else { Color::White };
+        Some((winner, self.moves.len() - proved + 1))
+    }
+
+    /// The moves with their numbers.
+    fn numbered(&self) -> impl Iterator<Item = (usize, &Judged)> {
+        (1..).zip(&self.moves)
+    }
+}
+
+impl Line {
+    fn new(value: Value, cells: &[Cell]) -> Self {
+        Self { value, moves: cells.iter().take(MAX_LINE).map(|&cell| cell.into()).collect() }
+    }
+}
+
+fn positions(game: &Game) -> Vec<Position> {
+    let mut game = game.clone();
+    let mut positions = vec![Position { board: *game.board(), mover: game.to_move(), line: None }];
+    while let Some((mover, _)) = game.undo() {
+        positions.push(Position { board: *game.board(), mover, line: None });
+    }
+    positions.reverse();
+    positions
+}
+
+fn can_swap(game: &Game) -> bool {
+    let opening = matches!(game.moves(), [(Color::Black, Move::Place(_)), (Color::White, _), ..]);
+    opening && game.setup().occupied().is_empty()
+}
+
+/// A position is won if the stone that was played there leaves the opponent a proved loss.
+fn won_as_played(positions: &[Position], moves: &[(Color, Move)], index: usize) -> Option<Line> {
+    let (&(color, Move::Place(cell)), next) = (moves.get(index)?, &positions[index + 1]) else {
+        return None;
+    };
+    let wins = next.mover != color && next.line.as_ref()?.value == Value::Loss;
+    wins.then(|| Line::new(Value::Win, &[cell]))
+}
+
+fn solve(engine: &mut Engine, position: &Position, time: Duration) -> Option<Line> {
+    let request = SolveRequest::new().time(time);
+    let solution = engine.solver_mut().solve(&position.board, position.mover, request);
+    let winner = position.board.winner().or(solution.winner)?;
+    Some(Line::new(Value::proved(winner == position.mover), &solution.main_line))
+}
+
+fn judge(
+    before: &Position,
+    action: Move,
+    after: &Position,
+    may_swap: bool,
+    threshold: f32,
+) -> Judged {
+    let color = before.mover;
+    let value = after.line.as_ref().expect("every position after a move has a line").value;
+    // A player who swaps sides goes on with the other colour.
+    let achieved =
+        seen_by(if action == Move::SwapSides { !color } else { color }, after.mover, value);
+    let best = before.line.clone().map(|line| match seen_by(!color, color, line.value) {
+        value if may_swap && value.win_rate() > 0.5 => {
+            Line { value, moves: vec![if action.is_swap() { action } else { Move::SwapPieces }] }
+        }
+        _ => line,
+    });
+    let best = best.filter(|best| !best.moves.is_empty());
+    // After the engine's own choice, a fall shows only that the search had missed something.
+    let other = best.as_ref().filter(|best| best.moves[0] != action);
+    let loss = other.map_or(0.0, |best| (best.value.win_rate() - achieved.win_rate()).max(0.0));
+    let (for_black, is_mistake) = (seen_by(Color::Black, after.mover, value), loss >= threshold);
+    Judged { color, action, board: after.board, for_black, best, loss, is_mistake }
+}
