@@ -4,21 +4,18 @@ use criterion::{Criterion, Throughput};
 use toluene::board::{Board, Color};
 use toluene::engine::{Engine, Request, Settings};
 
-const SIMULATIONS: u64 = 20_000;
-
-fn simulations(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("simulations");
-    group.throughput(Throughput::Elements(SIMULATIONS)).sample_size(20);
+fn simulations(criterion: &mut Criterion, evaluator: &str, count: u64) {
+    let mut group = criterion.benchmark_group(evaluator);
+    group.throughput(Throughput::Elements(count)).sample_size(20);
     for size in ["11", "13", "19"] {
         let mut settings = Settings::default();
-        settings.set("param_mohex", "max_games", &SIMULATIONS.to_string()).unwrap();
-        settings.set("param_mohex", "reuse_subtree", "0").unwrap();
-        let mut engine = Engine::new(settings, 1);
+        settings.set("param_mohex", "max_games", &count.to_string()).unwrap();
+        settings.set("param_mohex", "evaluator", evaluator).unwrap();
         let board = Board::new(size.parse().unwrap());
         group.bench_function(board.size().to_string(), |bencher| {
             bencher.iter(|| {
-                engine.reseed(1);
-                engine.analyze(&board, Color::Black, Request::new())
+                // A new engine, because an old one would find every evaluation in its cache.
+                Engine::new(settings.clone(), 1).analyze(&board, Color::Black, Request::new())
             });
         });
     }
@@ -26,6 +23,7 @@ fn simulations(criterion: &mut Criterion) {
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    simulations(&mut criterion);
+    simulations(&mut criterion, "network", 500);
+    simulations(&mut criterion, "playouts", 20_000);
     criterion.final_summary();
 }

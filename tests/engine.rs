@@ -14,6 +14,14 @@ fn engine(seed: u64, settings: &[(&str, &str)]) -> Engine {
     Engine::new(all, seed)
 }
 
+/// An engine for each evaluator, the network with a twentieth of the simulations.
+fn both_evaluators(playouts: u64, settings: &[(&str, &str)]) -> [(Engine, u64); 2] {
+    [("network", playouts / 20), ("playouts", playouts)].map(|(evaluator, simulations)| {
+        let own = [("evaluator", evaluator), ("max_games", &simulations.to_string())];
+        (engine(1, &[&own, settings].concat()), simulations)
+    })
+}
+
 fn empty(size: &str) -> Board {
     Board::new(size.parse().unwrap())
 }
@@ -37,7 +45,7 @@ fn total_visits(report: &Report) -> u64 {
 #[test]
 fn plays_whole_games_on_boards_of_every_shape() {
     for size in ["1", "1x2", "2x1", "2", "3", "1x19", "19x1", "2x19", "7x4", "8", "16x3"] {
-        let mut engines = [1, 2].map(|seed| engine(seed, &[("max_games", "50")]));
+        let mut engines = both_evaluators(60, &[]).map(|(engine, _)| engine);
         let game = play_out(size.parse().unwrap(), &mut engines);
         let resigned = engines[0].choose_move(&game, game.to_move(), Request::new());
         assert_eq!(resigned.action, Move::Resign);
@@ -47,7 +55,7 @@ fn plays_whole_games_on_boards_of_every_shape() {
 #[test]
 fn the_shorter_crossing_wins_moving_second() {
     for size in ["2x3", "3x4", "4x5"] {
-        let mut engines = [1, 2].map(|seed| engine(seed, &[("max_games", "5000")]));
+        let mut engines = both_evaluators(5000, &[]).map(|(engine, _)| engine);
         assert_eq!(
             play_out(size.parse().unwrap(), &mut engines).board().winner(),
             Some(Color::White)
@@ -58,7 +66,10 @@ fn the_shorter_crossing_wins_moving_second() {
 #[test]
 fn one_thread_with_a_seed_repeats_its_game() {
     let game = |seed| {
-        let mut engines = [seed, seed].map(|seed| engine(seed, &[("max_games", "300")]));
+        let mut engines = both_evaluators(300, &[]).map(|(engine, _)| engine);
+        for engine in &mut engines {
+            engine.reseed(seed);
+        }
         play_out(Size::square(9).unwrap(), &mut engines)
     };
     assert_eq!(game(1), game(1));
@@ -67,25 +78,35 @@ fn one_thread_with_a_seed_repeats_its_game() {
 
 #[test]
 fn threads_run_the_simulations_asked_for_and_take_back_their_virtual_losses() {
-    let mut engine = engine(1, &[("max_games", "20000"), ("num_threads", "4")]);
-    let report = engine.analyze(&empty("9"), Color::Black, Request::new());
-    assert!((19_000..=20_000).contains(&report.simulations), "{}", report.simulations);
-    assert_eq!(total_visits(&report), report.simulations);
+    for (mut engine, asked) in both_evaluators(20_000, &[("num_threads", "4")]) {
+        let report = engine.analyze(&empty("9"), Color::Black, Request::new());
+        assert!((asked * 19 / 20..=asked).contains(&report.simulations), "{}", report.simulations);
+        assert_eq!(total_visits(&report), report.simulations);
+    }
 }
 
 #[test]
 fn a_full_tree_goes_on_searching() {
-    let settings = [("max_games", "30000"), ("max_memory", "1048576"), ("expand_threshold", "1")];
-    let mut engine = engine(1, &settings);
-    for _ in 0..2 {
-        assert_eq!(engine.analyze(&empty("11"), Color::Black, Request::new()).simulations, 30_000);
+    let settings = [("max_memory", "1048576"), ("expand_threshold", "1")];
+    for (mut engine, asked) in both_evaluators(30_000, &settings) {
+        for _ in 0..2 {
+            let report = engine.analyze(&empty("11"), Color::Black, Request::new());
+            assert_eq!(report.simulations, asked);
+        }
     }
 }
 
 #[test]
 fn expanding_every_leaf_at_once_still_runs_playouts() {
-    let mut engine =
-        engine(1, &[("max_games", "20"), ("expand_threshold", "0"), ("knowledge_threshold", "0")]);
+    let mut engine = engine(
+        1,
+        &[
+            ("evaluator", "playouts"),
+            ("max_games", "20"),
+            ("expand_threshold", "0"),
+            ("knowledge_threshold", "0"),
+        ],
+    );
     assert_eq!(engine.analyze(&empty("19"), Color::Black, Request::new()).simulations, 20);
 }
 
@@ -101,13 +122,15 @@ fn a_move_that_the_solver_has_settled_is_known_before_any_simulation() {
 #[test]
 fn the_subtree_is_reused_only_when_asked() {
     for reuse in ["0", "1"] {
-        let mut engine = engine(1, &[("max_games", "10000"), ("reuse_subtree", reuse)]);
-        let mut board = empty("9");
-        let line = engine.analyze(&board, Color::Black, Request::new()).candidates[0].line.clone();
-        board.place(Color::Black, line[0]).unwrap();
-        board.place(Color::White, line[1]).unwrap();
-        let report = engine.analyze(&board, Color::Black, Request::new());
-        assert_eq!(total_visits(&report) > report.simulations, reuse == "1");
+        for (mut engine, _) in both_evaluators(10_000, &[("reuse_subtree", reuse)]) {
+            let mut board = empty("9");
+            let line =
+                engine.analyze(&board, Color::Black, Request::new()).candidates[0].line.clone();
+            board.place(Color::Black, line[0]).unwrap();
+            board.place(Color::White, line[1]).unwrap();
+            let report = engine.analyze(&board, Color::Black, Request::new());
+            assert_eq!(total_visits(&report) > report.simulations, reuse == "1");
+        }
     }
 }
 
@@ -122,17 +145,18 @@ fn a_raised_flag_ends_an_open_ended_search_with_a_move() {
 
 #[test]
 fn under_the_swap_rule_the_opener_avoids_the_centre_and_the_responder_takes_it() {
-    let mut engine = engine(1, &[("max_games", "30000"), ("allow_swap", "1")]);
-    let game = Game::new(Size::square(9).unwrap());
-    let Move::Place(opening) = engine.choose_move(&game, Color::Black, Request::new()).action
-    else {
-        panic!("the first move is a stone");
-    };
-    assert!(opening.row().abs_diff(4).max(opening.column().abs_diff(4)) >= 2, "{opening}");
-    for (first, swapped) in [("e5", true), ("a1", false)] {
-        let mut game = game.clone();
-        game.play(Color::Black, first.parse().unwrap()).unwrap();
-        let action = engine.choose_move(&game, Color::White, Request::new()).action;
-        assert_eq!(action == Move::SwapPieces, swapped, "{first}");
+    for (mut engine, _) in both_evaluators(30_000, &[("allow_swap", "1")]) {
+        let game = Game::new(Size::square(9).unwrap());
+        let Move::Place(opening) = engine.choose_move(&game, Color::Black, Request::new()).action
+        else {
+            panic!("the first move is a stone");
+        };
+        assert!(opening.row().abs_diff(4).max(opening.column().abs_diff(4)) >= 2, "{opening}");
+        for (first, swapped) in [("e5", true), ("a1", false)] {
+            let mut game = game.clone();
+            game.play(Color::Black, first.parse().unwrap()).unwrap();
+            let action = engine.choose_move(&game, Color::White, Request::new()).action;
+            assert_eq!(action == Move::SwapPieces, swapped, "{first}");
+        }
     }
 }

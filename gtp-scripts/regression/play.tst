@@ -1,5 +1,5 @@
 # Positions in which a move is easy to get wrong.
-param_mohex max_games 2000
+param_mohex max_games 500
 
 # A position that is decided before it is over still gets legal moves.
 boardsize 2
@@ -43,7 +43,7 @@ play b d4
 
 # The smallest tree fills up, and the search goes on.
 param_mohex max_memory 1048576
-param_mohex max_games 20000
+param_mohex max_games 3000
 boardsize 11
 10 genmove b
 #? [[a-k]\d+]

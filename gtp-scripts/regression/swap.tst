@@ -1,6 +1,6 @@
 # The swap is decided by search, on any board.
 param_game allow_swap 1
-param_mohex max_games 50000
+param_mohex max_games 500
 
 boardsize 13
 play b g7
@@ -12,7 +12,7 @@ play-game a1
 #? [!swap-pieces]
 
 # On 5x5, d1 loses and e2 wins.
-param_mohex max_games 100000
+param_mohex max_games 5000
 boardsize 5
 play b d1
 3 genmove w
@@ -21,7 +21,7 @@ play-game e2
 4 genmove w
 #? [swap-pieces]
 
-param_mohex max_games 2000
+param_mohex max_games 200
 param_game on_little_golem 1
 play-game c3
 5 reg_genmove w

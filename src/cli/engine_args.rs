@@ -2,6 +2,7 @@
 
 use std::time::UNIX_EPOCH;
 
+use super::network::NetworkArg;
 use crate::engine::Settings;
 use crate::params::{Evaluation, Player};
 
@@ -13,6 +14,8 @@ pub struct EngineArgs {
     /// The evaluation of the alphabeta player
     #[arg(long, value_enum, ignore_case = true, default_value = "resistance")]
     evaluation: Evaluation,
+    #[command(flatten)]
+    pub network: NetworkArg,
     /// The seed of the search; -1 takes one from the time of day
     #[arg(long, value_name = "N", default_value_t = -1, allow_negative_numbers = true)]
     seed: i128,

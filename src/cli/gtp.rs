@@ -76,6 +76,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     log::info!("seed {seed}");
     let settings = Settings { allow_swap: args.swap, ..args.engine.settings() };
     let mut session = Session::new(&args.name, args.boardsize, settings, seed);
+    session.set_network(args.engine.network.load()?);
     session.use_database(args.db.as_deref()).map_err(anyhow::Error::msg)?;
     if let Some(path) = &args.patterns {
         session.load_patterns(path).with_context(|| format!("cannot load '{}'", path.display()))?;

@@ -1,6 +1,7 @@
 //! The `toluene` binary: one file for each subcommand. With none, it speaks GTP.
 
 mod analyze;
+mod batches;
 mod bench;
 mod convert;
 mod db;
@@ -11,10 +12,12 @@ mod match_engines;
 mod match_run;
 mod match_table;
 mod match_text;
+mod network;
 mod patterns;
 mod play;
 mod position;
 mod review;
+mod selfplay;
 mod solve;
 mod study;
 
@@ -57,6 +60,10 @@ enum Command {
     Patterns(patterns::Args),
     /// Play a match between two GTP engines, or an event among several
     Match(match_run::Args),
+    /// Play the network against itself, and write a training shard
+    Selfplay(selfplay::Args),
+    /// Stream training batches from shards to standard output
+    Batches(batches::Args),
     /// Measure speed, beside MoHex if one is given
     Bench(bench::Args),
 }
@@ -97,6 +104,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Db(command) => db::run(&command),
         Command::Patterns(args) => patterns::run(&args),
         Command::Match(args) => match_run::run(&args),
+        Command::Selfplay(args) => selfplay::run(&args),
+        Command::Batches(args) => batches::run(&args),
         Command::Bench(args) => bench::run(&args),
     }
 }

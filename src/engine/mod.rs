@@ -27,6 +27,7 @@ mod win;
 
 pub use crate::control::StopFlag;
 pub use crate::mcts::{Candidate, Report, Value};
+pub use crate::net::{Network, NetworkError};
 pub use crate::params::{SettingError, Settings};
 pub(crate) use clock::{Clock, Period};
 pub use player::{Decision, Engine};

@@ -8,11 +8,12 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::request::Limits;
 use super::root::Root;
 use super::win::Win;
-use super::{Report, Request, Settings, Value};
+use super::{Network, Report, Request, Settings, Value};
 use crate::board::{Board, Cell, Color, Game, Move};
 use crate::inferior::Inferior;
 use crate::knowledge::Analyzer;
 use crate::mcts::{Goal, Outcome, RootPosition, Search, Task};
+use crate::net::Inference;
 use crate::params::Player;
 use crate::solver::{Scratch, Solver};
 
@@ -66,9 +67,20 @@ impl Engine {
         self.scratches = vec![self.solver.scratch()];
     }
 
+    /// Plays and solves with another network from now on.
+    pub fn set_network(&mut self, network: Network) {
+        self.solver.set_network(network);
+        self.scratches = vec![self.solver.scratch()];
+        self.search = Search::default();
+    }
+
     /// The calling thread's analyzer, which holds nothing between searches.
     pub(crate) fn analyzer(&mut self) -> &mut Analyzer {
         &mut self.scratches[0].analyzer
+    }
+
+    pub(crate) fn inference(&mut self) -> &mut Inference {
+        &mut self.scratches[0].inference
     }
 
     /// The engine's own solver. The player uses what it proves, and its database.

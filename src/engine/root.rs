@@ -60,7 +60,7 @@ impl Engine {
             Immediate::Proved(proof) => return Root::Proved(proof),
             Immediate::Choices(moves) => moves,
         };
-        if self.settings.knowledge_threshold == 0 {
+        if !self.settings.uses_knowledge() {
             return unanalysed(moves);
         }
         let scratch = &mut self.scratches[0];

@@ -6,7 +6,10 @@ use rand::seq::IteratorRandom;
 use super::*;
 use crate::board::exhaustive::{Exhaustive, board, random_board, random_open_board, seeded};
 use crate::board::{Board, Cell, Color, Game, Move, Size};
+use crate::params::Evaluator;
 use crate::solver::{SolveRequest, Solver};
+
+const EVALUATORS: [Evaluator; 2] = [Evaluator::Network, Evaluator::Playouts];
 
 fn engine(mut settings: Settings) -> Engine {
     (settings.max_time, settings.max_memory) = (1e3, 1 << 24);
@@ -88,13 +91,14 @@ fn a_lost_position_is_defended_inside_the_winners_connection() {
 #[test]
 fn proofs_by_minimax_alone_equal_exhaustive_search() {
     let mut rng = seeded(12);
-    let mut engine =
-        engine(Settings { knowledge_threshold: 0, expand_threshold: 1, ..Settings::default() });
-    for _ in 0..60 {
+    let plain = Settings { knowledge_threshold: 0, expand_threshold: 1, ..Settings::default() };
+    let mut engines = EVALUATORS.map(|evaluator| engine(Settings { evaluator, ..plain.clone() }));
+    for round in 0..120 {
+        let engine = &mut engines[round % 2];
         let board = random_open_board(&mut rng, 5, 8);
         let mut exhaustive = Exhaustive::new(&board);
         for mover in Color::BOTH {
-            let (cell, value) = choose(&mut engine, &board, mover);
+            let (cell, value) = choose(engine, &board, mover);
             let report = engine.analyze(&board, mover, Request::new());
             let winning = exhaustive.winning_moves(&board, mover);
             assert_eq!(report.value, Value::proved(!winning.is_empty()), "{board:?}");
@@ -107,7 +111,13 @@ fn proofs_by_minimax_alone_equal_exhaustive_search() {
 /// so that reused subtrees are checked too.
 #[test]
 fn proofs_in_the_tree_equal_the_solvers() {
+    EVALUATORS.into_iter().for_each(check_proofs_in_the_tree);
+}
+
+fn check_proofs_in_the_tree(evaluator: Evaluator) {
     let eager = Settings {
+        evaluator,
+        analysis_threshold: 3,
         knowledge_threshold: 3,
         expand_threshold: 1,
         solver_threshold: 0,
@@ -115,17 +125,18 @@ fn proofs_in_the_tree_equal_the_solvers() {
         ..Settings::default()
     };
     let mut engines = [
+        Settings { num_threads: 3, knowledge_threshold: 0, ..eager.clone() },
         Settings { num_threads: 3, ..eager.clone() },
         Settings { solver_threshold: 8, solver_max_moves: 361, ..eager.clone() },
         Settings { use_parallel_solver: true, ..eager },
     ]
     .map(engine);
     let (mut rng, mut solver, mut proofs) = (seeded(13), Solver::new(&Settings::default()), 0);
-    for round in 0..90 {
+    for round in 0..100 {
         let size = Size::new(rng.random_range(5..=6), 6).unwrap();
         let (mut board, mut mover) = (random_board(&mut rng, size, size.area() - 3), Color::Black);
         for _ in 0..3 {
-            let report = engines[round % 3].analyze(&board, mover, Request::new());
+            let report = engines[round % 4].analyze(&board, mover, Request::new());
             for candidate in
                 report.candidates.iter().filter(|it| !matches!(it.value, Value::Estimate(_)))
             {

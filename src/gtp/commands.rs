@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::Session;
 use super::call::{Call, DONE, Reply};
 use super::handlers::knowledge::{self, Kind};
-use super::handlers::{admin, files, game, search, settings, solver, time};
+use super::handlers::{admin, files, game, network, search, settings, solver, time};
 
 type Handler = fn(&mut Session, &Call<'_>) -> Reply;
 
@@ -63,6 +63,8 @@ fn table() -> Vec<Command> {
         command("vc-between-cells-semi COLOR FROM TO", |session, call| knowledge::between(session, call, Kind::Semi), "The connections between two cells or edges that need the first move.").searches().in_hexgui("vc/Connections: Semis Between", "%c %P"),
         command("vc-connected-to-full COLOR FROM", |session, call| knowledge::connected_to(session, call, Kind::Full), "The edges and cells that have a full connection to a cell or edge.").searches().in_hexgui("plist/Connections: Fulls To", "%c %p"),
         command("vc-connected-to-semi COLOR FROM", |session, call| knowledge::connected_to(session, call, Kind::Semi), "The edges and cells that have a semi connection to a cell or edge.").searches().in_hexgui("plist/Connections: Semis To", "%c %p"),
+        command("eval-net COLOR", network::value, "The network's win rate for COLOR to move, without search.").in_hexgui("string/Evaluation: Network Value", "%m"),
+        command("eval-net-cells COLOR", network::policy, "The network's policy, as `cell share`.").in_hexgui("pspairs/Evaluation: Network Policy", "%m"),
         command("eval-twod COLOR", knowledge::two_distance, "Each cell's two-distances to both edges, added.").in_hexgui("pspairs/Evaluation: Two-Distance", "%c"),
         command("eval-resist [COLOR]", knowledge::resistance, "The logarithms of White's resistance over Black's, of White's and of Black's.").searches().in_hexgui("string/Evaluation: Resistance", ""),
         command("eval-resist-cells [COLOR]", knowledge::currents, "The current through each cell, by which moves are ordered.").searches().in_hexgui("pspairs/Evaluation: Currents", ""),

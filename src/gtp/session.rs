@@ -11,7 +11,7 @@ use super::handlers::solver::use_database;
 use super::handlers::time::Clocks;
 use super::{commands, input};
 use crate::board::{Game, Size};
-use crate::engine::{Engine, Report, Settings};
+use crate::engine::{Engine, Network, Report, Settings};
 use crate::inferior::{Inferior, LoadError};
 use crate::record::{self, Record};
 use crate::solver::Database;
@@ -56,6 +56,10 @@ impl Session {
             output: Box::new(io::sink()),
             script_depth: 0,
         }
+    }
+
+    pub fn set_network(&mut self, network: Network) {
+        self.engine.set_network(network);
     }
 
     /// Adds the inferior-cell patterns of a file, if they all prove.

@@ -87,7 +87,7 @@ pub fn solver_budget(settings: &Settings, node: &Node, visits: u32, batch: u32) 
     // Proof-number search outruns playouts where moves are forced, and wastes its time elsewhere.
     let is_narrow =
         node.link().block().is_none_or(|block| u64::from(block.moves) <= settings.solver_max_moves);
-    let due = doublings(visits) != Some(after) && settings.knowledge_threshold > 0 && is_narrow;
+    let due = doublings(visits) != Some(after) && settings.uses_knowledge() && is_narrow;
     due.then(|| settings.solver_budget.saturating_mul(1 << after))
 }
 

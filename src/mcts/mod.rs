@@ -2,19 +2,24 @@
 //!
 //! All threads share one tree in an arena of atomics (after Enzenberger and Müller, "A Lock-free
 //! Multithreaded Monte-Carlo Tree Search Algorithm", 2009). One compare-and-swap claims a node's
-//! expansion and a release publishes it; a thread that loses the race runs a playout instead.
+//! expansion and a release publishes it; a thread that loses the race does other work.
+//! Leaves are valued by the network (`guided`) or by playouts (`worker`).
 //! Estimates are backed up by averaging and proofs by minimax, and the two never mix.
 
 mod arena;
 mod grow;
+mod guided;
+mod gumbel;
 mod node;
 mod prior;
+mod puct;
 mod report;
 mod reuse;
 mod run;
 mod search;
 mod select;
 mod tree;
+mod walker;
 mod worker;
 
 /// The loom test compiles `arena` and `node` against its own version of this module.
@@ -23,6 +28,7 @@ mod sync {
     pub use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 }
 
+pub use gumbel::{Gumbel, Lesson};
 pub use report::{Candidate, Report, Value};
 pub use reuse::RootPosition;
 pub use search::{Goal, Outcome, Search, Task};

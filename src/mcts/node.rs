@@ -7,10 +7,11 @@ use super::sync::{AtomicU16, AtomicU32, AtomicU64, Ordering, Zeroable};
 #[derive(Default, Zeroable)]
 pub struct Node {
     link: AtomicU64,
-    /// Visits in the low half, wins in the high half.
+    /// Visits in the low half. The high half holds the playouts won, or the network's mean.
     stats: AtomicU64,
-    /// The same pair for all-moves-as-first, in 16 bits each.
-    amaf: AtomicU32,
+    /// Under playouts: all-moves-as-first visits and wins. Under the network: the simulations in
+    /// flight and the node's own evaluation. Each has 16 bits.
+    side_stats: AtomicU32,
     spot: AtomicU16,
     /// A move's prior in 16-bit fixed point, or the colour of a filled-in stone.
     label: AtomicU16,
@@ -64,12 +65,19 @@ pub struct Score {
     pub wins: u32,
 }
 
+/// A number of simulations, and the mean of the network's values in them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    pub visits: u32,
+    pub mean: f32,
+}
+
 impl Node {
     /// Makes an unpublished node a leaf with no history.
     pub fn reset(&self, spot: u16, label: u16) {
         self.link.store(0, Ordering::Relaxed);
         self.stats.store(0, Ordering::Relaxed);
-        self.amaf.store(0, Ordering::Relaxed);
+        self.side_stats.store(0, Ordering::Relaxed);
         self.spot.store(spot, Ordering::Relaxed);
         self.label.store(label, Ordering::Relaxed);
     }
@@ -77,7 +85,7 @@ impl Node {
     /// Gives an unpublished node the statistics of another.
     pub fn copy_statistics(&self, from: &Self) {
         self.stats.store(from.stats.load(Ordering::Relaxed), Ordering::Relaxed);
-        self.amaf.store(from.amaf.load(Ordering::Relaxed), Ordering::Relaxed);
+        self.side_stats.store(from.side_stats.load(Ordering::Relaxed), Ordering::Relaxed);
     }
 
     /// Gives an unpublished node the children and proof of another for the same position.
@@ -136,6 +144,14 @@ impl Node {
     }
 
     #[inline]
+    pub fn visits(&self) -> u32 {
+        self.stats.load(Ordering::Relaxed) as u32
+    }
+}
+
+/// Statistics under playouts.
+impl Node {
+    #[inline]
     pub fn score(&self) -> Score {
         let stats = self.stats.load(Ordering::Relaxed);
         Score { visits: stats as u32, wins: (stats >> 32) as u32 }
@@ -152,7 +168,7 @@ impl Node {
 
     #[inline]
     pub fn amaf(&self) -> Score {
-        let amaf = self.amaf.load(Ordering::Relaxed);
+        let amaf = self.side_stats.load(Ordering::Relaxed);
         Score { visits: amaf & 0xffff, wins: amaf >> 16 }
     }
 
@@ -160,11 +176,54 @@ impl Node {
     /// on every child. Both counts are halved before they overflow.
     #[inline]
     pub fn add_amaf(&self, visits: u32, wins: u32) {
-        let mut amaf = self.amaf.load(Ordering::Relaxed) + (wins << 16 | visits);
+        let mut amaf = self.side_stats.load(Ordering::Relaxed) + (wins << 16 | visits);
         if amaf & 0x8000 != 0 {
             std::hint::cold_path();
             amaf = amaf >> 1 & 0x7fff_7fff;
         }
-        self.amaf.store(amaf, Ordering::Relaxed);
+        self.side_stats.store(amaf, Ordering::Relaxed);
+    }
+}
+
+/// Statistics under the network.
+impl Node {
+    #[inline]
+    pub fn estimate(&self) -> Estimate {
+        let Score { visits, wins } = self.score();
+        Estimate { visits, mean: f32::from_bits(wins) }
+    }
+
+    /// Counts a visit and replaces the mean.
+    pub fn record(&self, mean: f32) {
+        let update = |old| Some(u64::from(mean.to_bits()) << 32 | u64::from(old as u32 + 1));
+        self.stats.fetch_update(Ordering::Relaxed, Ordering::Relaxed, update).ok();
+    }
+
+    pub fn evaluation(&self) -> f32 {
+        self.amaf().wins as f32 / f32::from(u16::MAX)
+    }
+
+    pub fn set_evaluation(&self, win_rate: f32) {
+        let high = u32::from((win_rate * f32::from(u16::MAX)) as u16) << 16;
+        let update = |old| Some(high | old & 0xffff);
+        self.side_stats.fetch_update(Ordering::Relaxed, Ordering::Relaxed, update).ok();
+    }
+
+    #[inline]
+    pub fn pending(&self) -> u32 {
+        self.amaf().visits
+    }
+
+    #[inline]
+    pub fn add_pending(&self, change: i32) {
+        if change != 0 {
+            self.side_stats.fetch_add(change as u32, Ordering::Relaxed);
+        }
+    }
+
+    /// Forgets the simulations in flight that an unpublished node was copied with. They will end
+    /// at the original.
+    pub fn clear_pending(&self) {
+        self.side_stats.fetch_and(!0xffff, Ordering::Relaxed);
     }
 }

@@ -85,8 +85,11 @@ impl Tree {
         children.sort_by_cached_key(|child| Reverse(merit(child, goal)));
         let candidate = |child: &Node| Candidate {
             cell: child.cell(),
-            value: value(child),
-            visits: child.score().visits.into(),
+            value: child
+                .link()
+                .proved()
+                .map_or(Value::Estimate(self.win_rate(child)), Value::proved),
+            visits: child.visits().into(),
             prior: f32::from(child.label()) / PRIOR_SCALE,
             line: successors(Some(child), |node| self.best_reply(node)).map(Node::cell).collect(),
         };
@@ -95,7 +98,7 @@ impl Tree {
 
     fn best_reply(&self, node: &Node) -> Option<&Node> {
         let best = self.children(node).iter().max_by_key(|child| merit(child, Goal::Win))?;
-        (best.score().visits > 0 || best.link().proved().is_some()).then_some(best)
+        (best.visits() > 0 || best.link().proved().is_some()).then_some(best)
     }
 }
 
@@ -107,13 +110,5 @@ fn merit(node: &Node, goal: Goal) -> (i8, u32, u16) {
         // Under the swap rule a winning opening is taken over, so it loses as well.
         (Some(_), _) => -1,
     };
-    (class, node.score().visits, node.label())
-}
-
-fn value(node: &Node) -> Value {
-    let score = node.score();
-    match node.link().proved() {
-        Some(wins) => Value::proved(wins),
-        None => Value::Estimate((score.wins as f32 + 0.5) / (score.visits as f32 + 1.0)),
-    }
+    (class, node.visits(), node.label())
 }

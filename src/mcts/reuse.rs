@@ -63,7 +63,7 @@ fn find_below<'a>(
         let filled = tree.filled_board(child, &at.filled.with(at.mover, child.cell()));
         find_below(tree, child, &RootPosition { real, filled, mover: !at.mover }, goal)
     });
-    found.max_by_key(|(node, _)| node.score().visits)
+    found.max_by_key(|(node, _)| node.visits())
 }
 
 /// Copies the most visited nodes first, until time is up or half the arena is used. The others
@@ -108,7 +108,7 @@ impl<'a> Queue<'a> {
             to.prove(wins);
         }
         if let Some(block) = link.block() {
-            self.by_visits.push((from.score().visits, self.nodes.len()));
+            self.by_visits.push((from.visits(), self.nodes.len()));
             self.nodes.push((from, block, to));
         }
     }

@@ -8,12 +8,14 @@ use crossbeam::utils::CachePadded;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::grow::solver_budget;
+use super::guided::Guide;
 use super::node::Node;
 use super::tree::Tree;
-use super::worker::{Worker, batch_size};
+use super::walker::Walker;
 use super::{Goal, Outcome, Report, Task, Value};
 use crate::control::{Control, StopFlag};
 use crate::knowledge::Proof;
+use crate::net::Cache;
 use crate::solver::Scratch;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -22,6 +24,8 @@ const MAX_ROOT_VISITS: u32 = 1 << 31;
 
 pub struct Run<'a> {
     tree: &'a Tree,
+    cache: &'a Cache,
+    salt: u64,
     task: &'a Task<'a>,
     control: Control,
     done: StopFlag,
@@ -32,11 +36,11 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(tree: &'a Tree, task: &'a Task<'a>) -> Self {
+    pub fn new(tree: &'a Tree, cache: &'a Cache, salt: u64, task: &'a Task<'a>) -> Self {
         let done = StopFlag::new();
         let control = task.control.or_flag(&done);
         let (reserved, proof) = Default::default();
-        Self { tree, task, control, done, reserved, proof, started: Instant::now() }
+        Self { tree, cache, salt, task, control, done, reserved, proof, started: Instant::now() }
     }
 
     /// The calling thread searches too, reports progress and ends the search.
@@ -46,10 +50,10 @@ impl<'a> Run<'a> {
         rng: Xoshiro256PlusPlus,
         progress: &mut dyn FnMut(&Report),
     ) {
-        let mut worker = Worker::new(self.tree, self.task, &self.control, scratch, rng);
+        let mut walker = Walker::new(self.guide(), self.task, scratch, rng);
         let mut reported = self.started;
         let _ends_the_others = self.done.raise_on_drop();
-        while self.step(&mut worker) && !(self.task.only_best_move && self.is_settled()) {
+        while self.step(&mut walker) && !(self.task.only_best_move && self.is_settled()) {
             if reported.elapsed() >= PROGRESS_INTERVAL {
                 self.drop_refuted_moves();
                 progress(&self.report());
@@ -59,8 +63,8 @@ impl<'a> Run<'a> {
     }
 
     pub fn help(&self, scratch: &mut Scratch, rng: Xoshiro256PlusPlus) {
-        let mut worker = Worker::new(self.tree, self.task, &self.control, scratch, rng);
-        while self.step(&mut worker) {}
+        let mut walker = Walker::new(self.guide(), self.task, scratch, rng);
+        while self.step(&mut walker) {}
     }
 
     /// Solves the root for as long as the search runs.
@@ -73,28 +77,29 @@ impl<'a> Run<'a> {
         Outcome { report: self.report(), proof: self.proof.into_inner() }
     }
 
+    fn guide(&self) -> Guide<'_> {
+        let Self { tree, cache, salt, task, ref control, .. } = *self;
+        Guide { tree, cache, settings: task.settings, solver: task.solver, control, salt }
+    }
+
     /// Runs one batch, and tells whether to go on.
-    fn step(&self, worker: &mut Worker<'_>) -> bool {
+    fn step(&self, walker: &mut Walker<'_>) -> bool {
         let root = &self.tree.root;
-        let visits = root.score().visits;
+        let visits = root.visits();
         if root.link().proved().is_some() || visits >= MAX_ROOT_VISITS {
             return false;
         }
-        let wanted = u64::from(batch_size(root));
+        let wanted = u64::from(walker.batch_size());
         let before = self.reserved.fetch_add(wanted, Ordering::Relaxed);
         let budget = wanted.min(self.task.max_simulations.saturating_sub(before)) as u32;
-        let run = match self.task.goal {
-            _ if budget == 0 => None,
-            Goal::Win => Some(worker.simulate(budget)),
-            Goal::EvenOpening => worker.simulate_even_opening(budget),
-        };
+        let run = if budget == 0 { None } else { walker.simulate(budget) };
         let unused = wanted - u64::from(run.unwrap_or(0));
         if unused > 0 {
             self.reserved.fetch_sub(unused, Ordering::Relaxed);
         }
         let solving = solver_budget(self.task.settings, root, before as u32, run.unwrap_or(0));
         if let (Some(budget), Goal::Win) = (solving, self.task.goal) {
-            self.try_to_solve(worker.scratch, budget);
+            self.try_to_solve(walker.scratch(), budget);
             self.drop_refuted_moves();
         }
         run.is_some() && !self.control.should_stop()
@@ -136,12 +141,12 @@ impl<'a> Run<'a> {
                 to_come = to_come.min((simulations as f64 * left.div_duration_f64(elapsed)) as u64);
             }
         }
-        if to_come > self.tree.root.score().visits.into() {
+        if to_come > self.tree.root.visits().into() {
             return false;
         }
         let open = self.moves().iter().filter(|child| child.link().proved().is_none());
         let (first, second) = open
-            .map(|child| child.score().visits)
+            .map(Node::visits)
             .fold((0, 0), |top, visits| (top.0.max(visits), top.1.max(top.0.min(visits))));
         u64::from(first - second) > to_come
     }

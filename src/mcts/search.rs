@@ -11,13 +11,15 @@ use super::run::Run;
 use super::tree::Tree;
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::control::Control;
-use crate::knowledge::{Analyzer, Proof};
-use crate::params::Settings;
+use crate::knowledge::Proof;
+use crate::net::Cache;
+use crate::params::{Evaluator, Settings};
 use crate::playout::PlayoutBoard;
 use crate::solver::{Scratch, Solver};
 
 /// The share of a search's time that copying the old tree, or looking up its moves, may take.
 const REUSE_TIME_SHARE: f64 = 0.1;
+const MAX_CACHE_BYTES: u64 = 128 << 20;
 
 /// What the root looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,10 +52,32 @@ pub struct Outcome {
     pub proof: Option<Proof>,
 }
 
-/// The tree, and a second arena that the next search copies its subtree into.
+struct Memory {
+    bytes: u64,
+    /// The tree, and a second arena that the next search copies its subtree into.
+    trees: [Tree; 2],
+    cache: Cache,
+}
+
+impl Memory {
+    fn new(settings: &Settings) -> Self {
+        let (bytes, evaluator) = (settings.max_memory, settings.evaluator);
+        let cache = match evaluator {
+            Evaluator::Network => (bytes / 8).min(MAX_CACHE_BYTES),
+            Evaluator::Playouts => 0,
+        };
+        let trees = [(); 2].map(|()| Tree::new((bytes - cache) / 2, evaluator));
+        Self { bytes, trees, cache: Cache::new(cache as usize) }
+    }
+
+    fn suits(&self, settings: &Settings) -> bool {
+        (self.bytes, self.trees[0].evaluator) == (settings.max_memory, settings.evaluator)
+    }
+}
+
 #[derive(Default)]
 pub struct Search {
-    trees: Option<(u64, [Tree; 2])>,
+    memory: Option<Memory>,
     /// The position at the root of the first tree.
     position: Option<RootPosition>,
 }
@@ -68,14 +92,13 @@ impl Search {
     ) -> Outcome {
         let settings = task.settings;
         let solver_threads = usize::from(
-            settings.use_parallel_solver
-                && settings.knowledge_threshold > 0
-                && task.goal == Goal::Win,
+            settings.use_parallel_solver && settings.uses_knowledge() && task.goal == Goal::Win,
         );
         scratches
             .resize_with(settings.num_threads as usize + solver_threads, || task.solver.scratch());
         let (own, others) = scratches.split_first_mut().expect("there is at least one thread");
-        let run = Run::new(self.plant(task, &mut own.analyzer), task);
+        let Memory { trees: [tree, _], cache, .. } = self.plant(task, own);
+        let run = Run::new(tree, cache, rng.next_u64(), task);
         crossbeam::scope(|scope| {
             let run = &run;
             for (index, scratch) in others.iter_mut().enumerate() {
@@ -95,16 +118,20 @@ impl Search {
         run.finish()
     }
 
-    /// The tree's own fill-in of a position, if it covers the same cells as `filled`. Dead cells
+    /// The tree's own fill-in of a position, if it can stand for `filled`. Dead cells
     /// take their colour from the order of the moves, and subtrees fit only the fill they grew on.
     pub fn matching_fill(&self, board: &Board, mover: Color, filled: &Board) -> Option<Board> {
-        self.find(board, mover)
-            .map(|(_, _, own)| own)
-            .filter(|own| own.occupied() == filled.occupied())
+        let (tree, _, own) = self.find(board, mover)?;
+        // Under the network a few more filled cells are worth less than the subtrees.
+        let fits = match tree.evaluator {
+            Evaluator::Network => own.occupied().is_subset(filled.occupied()),
+            Evaluator::Playouts => own.occupied() == filled.occupied(),
+        };
+        fits.then_some(own)
     }
 
     fn find(&self, board: &Board, mover: Color) -> Option<(&Tree, &Node, Board)> {
-        let (_, [tree, _]) = self.trees.as_ref()?;
+        let [tree, _] = &self.memory.as_ref()?.trees;
         let (node, filled) = reuse::find(tree, self.position.as_ref()?, board, mover)?;
         Some((tree, node, filled))
     }
@@ -115,36 +142,21 @@ impl Search {
         tree.children(node).iter().find(|child| child.link().proved() == Some(true)).map(Node::cell)
     }
 
-    fn plant(&mut self, task: &Task<'_>, analyzer: &mut Analyzer) -> &Tree {
+    fn plant(&mut self, task: &Task<'_>, scratch: &mut Scratch) -> &Memory {
         let (settings, position) = (task.settings, &task.position);
         let mut previous = self.position.replace(*position).filter(|_| settings.reuse_subtree);
-        if self.trees.take_if(|(bytes, _)| *bytes != settings.max_memory).is_some() {
+        if self.memory.take_if(|memory| !memory.suits(settings)).is_some() {
             previous = None;
         }
-        let (_, trees) = self.trees.get_or_insert_with(|| {
-            (settings.max_memory, [(); 2].map(|()| Tree::new(settings.max_memory / 2)))
-        });
+        let memory = self.memory.get_or_insert_with(|| Memory::new(settings));
+        let trees = &mut memory.trees;
         let previous = previous.filter(|old| old.real.size() == position.real.size());
         if previous.is_some() {
             trees.swap(0, 1);
         }
         let [tree, old] = trees;
         tree.clear();
-
-        let context = Context {
-            board: &PlayoutBoard::new(&position.filled),
-            mover: position.mover,
-            last: task.last_move.map(Into::into),
-            ancestor: &[],
-        };
-        let mut priors = Priors::new();
-        if task.analysed {
-            prior::weigh_by_resistance(&context, task.moves, analyzer, &mut priors);
-        } else {
-            prior::weigh(&context, task.moves, &mut priors);
-        }
-        let block = tree.build(&priors, &position.filled, &position.filled);
-        tree.root.publish(block.expect("the smallest arena holds a root"), true);
+        plant_root(tree, task, scratch);
         if let Some(previous) = &previous {
             reuse::carry_over(
                 (old, previous),
@@ -159,6 +171,27 @@ impl Search {
                 child.prove(winner == position.mover);
             }
         }
-        tree
+        memory
     }
+}
+
+/// Gives a cleared tree its root.
+fn plant_root(tree: &Tree, task: &Task<'_>, scratch: &mut Scratch) {
+    let RootPosition { filled, mover, .. } = &task.position;
+    let mut priors = Priors::new();
+    if tree.evaluator == Evaluator::Network {
+        let evaluation = scratch.inference.evaluate(filled, *mover, false);
+        evaluation.priors(task.moves, task.settings.policy_temperature as f32, &mut priors);
+        tree.root.set_evaluation(1.0 - evaluation.win_rate);
+        tree.root.record(1.0 - evaluation.win_rate);
+    } else {
+        let (board, last) = (&PlayoutBoard::new(filled), task.last_move.map(Into::into));
+        let context = Context { board, mover: *mover, last, ancestor: &[] };
+        if task.analysed {
+            prior::weigh_by_resistance(&context, task.moves, &mut scratch.analyzer, &mut priors);
+        } else {
+            prior::weigh(&context, task.moves, &mut priors);
+        }
+    }
+    tree.plant(&priors, filled);
 }

@@ -3,6 +3,7 @@
 //! The blend is Gelly and Silver's RAVE (2011), and the prior Chaslot's progressive bias (2008).
 
 use super::node::Node;
+use super::tree::Tree;
 use crate::params::Settings;
 
 /// What a prior of 1 is stored as.
@@ -78,13 +79,11 @@ impl Selector {
 }
 
 /// The unproved opening most likely to be even, which is the best one under the swap rule.
-pub fn select_even<'a>(parent: &Node, children: &'a [Node]) -> Option<&'a Node> {
-    let exploration = EVEN_EXPLORATION * (parent.score().visits as f32 + 1.0).ln().sqrt();
+pub fn select_even(tree: &Tree) -> Option<&Node> {
+    let exploration = EVEN_EXPLORATION * (tree.root.visits() as f32 + 1.0).ln().sqrt();
     let urgency = |child: &Node| {
-        let score = child.score();
-        let visits = score.visits as f32 + 1.0;
-        exploration / visits.sqrt() - ((score.wins as f32 + 0.5) / visits - 0.5).abs()
+        exploration / (child.visits() as f32 + 1.0).sqrt() - (tree.win_rate(child) - 0.5).abs()
     };
-    let open = children.iter().filter(|child| child.link().proved().is_none());
+    let open = tree.children(&tree.root).iter().filter(|child| child.link().proved().is_none());
     open.map(|child| (urgency(child), child)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }

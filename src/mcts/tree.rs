@@ -4,15 +4,18 @@
 //! Subtrees and proofs move to another block only if its position is the same.
 
 use super::arena::Arena;
-use super::node::{Block, Node};
+use super::node::{Block, Node, Score};
 use super::prior::Priors;
 use super::select::PRIOR_SCALE;
 use crate::board::{Board, Cell, Color};
+use crate::params::Evaluator;
 use crate::playout::Spot;
 
 pub struct Tree {
     pub arena: Arena,
     pub root: Node,
+    /// What the statistics of the nodes mean.
+    pub evaluator: Evaluator,
 }
 
 impl Node {
@@ -29,11 +32,11 @@ impl Node {
 impl Tree {
     /// Reserves zeroed memory, which the system commits page by page as it is first written.
     /// If the system refuses `bytes`, the tree makes do with less.
-    pub fn new(bytes: u64) -> Self {
+    pub fn new(bytes: u64, evaluator: Evaluator) -> Self {
         let mut nodes = usize::try_from(bytes).unwrap_or(usize::MAX) / size_of::<Node>();
         loop {
             if let Ok(nodes) = bytemuck::try_zeroed_slice_box(nodes) {
-                return Self { arena: Arena::new(nodes), root: Node::default() };
+                return Self { arena: Arena::new(nodes), root: Node::default(), evaluator };
             }
             nodes /= 2;
             log::warn!("the system refused the memory for the tree; trying {nodes} nodes");
@@ -49,13 +52,44 @@ impl Tree {
         node.link().block().map_or(&[], |block| self.arena.children(block))
     }
 
-    /// An unpublished block of fresh leaves, with the stones that `filled` adds to `board`.
-    pub fn build(&self, priors: &Priors, board: &Board, filled: &Board) -> Option<Block> {
-        let added = filled.occupied() - board.occupied();
-        let block = self.arena.allocate(priors.len(), added.len())?;
+    /// The chance that the move of an unproved node wins.
+    pub fn win_rate(&self, node: &Node) -> f32 {
+        match (self.evaluator, node.score()) {
+            (Evaluator::Network, Score { visits: 1.., .. }) => node.estimate().mean,
+            (_, Score { visits, wins }) => (wins as f32 + 0.5) / (visits as f32 + 1.0),
+        }
+    }
+
+    /// Gives the root of a cleared tree its moves, which must be all that are worth considering.
+    pub fn plant(&self, priors: &Priors, board: &Board) {
+        let block = self.build(priors, board, board).expect("the smallest arena holds a root");
+        self.root.publish(block, true);
+    }
+
+    /// An unpublished block for the position of `node`, in which its moves keep their subtrees.
+    pub fn rebuild(&self, priors: &Priors, node: &Node) -> Option<Block> {
+        let old = node.link().block()?;
+        let block = self.with_moves(priors, old.filled.into())?;
+        for (node, stone) in self.arena.filled(block).iter().zip(self.arena.filled(old)) {
+            node.reset(stone.spot(), stone.label());
+        }
+        self.inherit(block, self.arena.children(old), true);
+        self.arena.children(block).iter().for_each(Node::clear_pending);
+        Some(block)
+    }
+
+    fn with_moves(&self, priors: &Priors, filled: usize) -> Option<Block> {
+        let block = self.arena.allocate(priors.len(), filled)?;
         for (node, &(cell, prior)) in self.arena.children(block).iter().zip(priors) {
             node.reset(Spot::from(cell).0, (prior * PRIOR_SCALE) as u16);
         }
+        Some(block)
+    }
+
+    /// An unpublished block of fresh leaves, with the stones that `filled` adds to `board`.
+    pub fn build(&self, priors: &Priors, board: &Board, filled: &Board) -> Option<Block> {
+        let added = filled.occupied() - board.occupied();
+        let block = self.with_moves(priors, added.len())?;
         for (node, cell) in self.arena.filled(block).iter().zip(added) {
             node.reset(Spot::from(cell).0, filled.stones(Color::White).contains(cell).into());
         }

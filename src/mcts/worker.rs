@@ -1,4 +1,4 @@
-//! One thread's walk through the tree.
+//! One thread's walk through the tree under playouts.
 //!
 //! A well-visited node's choice rarely changes from one simulation to the next, so a thread sends a
 //! batch down that child and backs up the sum. Batches shrink with the visits, to single
@@ -26,7 +26,7 @@ const _: () = assert!(MAX_BATCH <= Tally::CAPACITY);
 
 /// How many simulations may pass through `node` on one choice.
 pub fn batch_size(node: &Node) -> u32 {
-    (1 + node.score().visits / VISITS_PER_BATCHED_SIMULATION).min(MAX_BATCH)
+    (1 + node.visits() / VISITS_PER_BATCHED_SIMULATION).min(MAX_BATCH)
 }
 
 pub struct Worker<'a> {
@@ -87,8 +87,7 @@ impl<'a> Worker<'a> {
     /// The same in search of an even opening. `None` once every opening is proved.
     pub fn simulate_even_opening(&mut self, budget: u32) -> Option<u32> {
         let root = self.root_step();
-        let children = self.tree.children(root.node);
-        let child = select_even(root.node, children)?;
+        let child = select_even(self.tree)?;
         self.tallies[0].clear();
         self.enter(Step { node: child, mover: !root.mover, ..root }, budget.min(batch_size(child)));
         Some(self.back_up(root, 0))
@@ -102,7 +101,7 @@ impl<'a> Worker<'a> {
     fn enter(&mut self, step: Step<'a>, budget: u32) {
         let contended = self.task.settings.virtual_loss && self.task.settings.num_threads > 1;
         let virtual_losses = if contended { budget } else { 0 };
-        let visits = step.node.score().visits;
+        let visits = step.node.visits();
         step.node.add(virtual_losses as i32, 0);
         let checkpoint = self.board.checkpoint();
         let spot = Spot(step.node.spot());
@@ -132,7 +131,7 @@ impl<'a> Worker<'a> {
 
     /// Shares `budget` among the children of a node, and then updates their AMAF values.
     fn explore(&mut self, step: Step<'a>, children: &'a [Node], budget: u32) {
-        let well_visited = step.node.score().visits >= WELL_VISITED;
+        let well_visited = step.node.visits() >= WELL_VISITED;
         let ancestor = if well_visited { children } else { step.ancestor };
         let mut done = 0;
         while done < budget {

@@ -49,3 +49,11 @@ choice! {
         TwoDistance = "two-distance",
     }
 }
+
+choice! {
+    /// What values a leaf of the search tree.
+    Evaluator {
+        Network = "network",
+        Playouts = "playouts",
+    }
+}

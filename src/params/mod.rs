@@ -8,9 +8,8 @@ mod value;
 
 use std::time::Duration;
 
-pub use choice::{Evaluation, Player};
+pub use choice::{Evaluation, Evaluator, Player};
 pub use ignored::{IGNORED, is_ignored};
-pub use value::Evaluator;
 use value::Value;
 
 /// Why a setting was refused.
@@ -99,7 +98,7 @@ settings! {
         ply_width: u64 = 12, 1..=361, "The moves that it tries in a position, not counting those proved to lose.";
     }
     param_mohex {
-        evaluator: Evaluator = Evaluator::Playouts, (), "What values a leaf of the tree.";
+        evaluator: Evaluator = Evaluator::Network, (), "What values a leaf of the tree.";
         max_time: f64 = 10.0, 0.0..=1e9, "Seconds for a move, the whole command included.";
         max_games: u64 = 99_999_999, 1..=u64::MAX, "Simulations for a move.";
         use_time_management: bool = false, (), "Take each move's time from the clock, not from `max_time`.";
@@ -108,15 +107,20 @@ settings! {
         reuse_subtree: bool = true, (), "Start from what the last search learned about the position.";
         use_livegfx: bool = false, (), "Send live graphics to HexGui during a search.";
         resign_threshold: f64 = 0.0, 0.0..=0.5, "Resign when the win rate falls below this; 0 plays on until a chain is complete.";
-        use_rave: bool = true, (), "Blend all-moves-as-first (AMAF) statistics into selection.";
-        use_bridge_reply: bool = true, (), "Answer intrusions into bridges in playouts.";
+        puct_constant: f64 = 0.65, 0.0..=10.0, "Network: weight of exploration.";
+        puct_growth: f64 = 0.2, 0.0..=10.0, "Network: what that weight gains with the logarithm of a node's visits.";
+        first_play_penalty: f64 = 0.125, 0.0..=1.0, "Network: how far below its parent's win rate an untried move starts.";
+        policy_temperature: f64 = 1.0, 0.1..=10.0, "Network: above 1 flattens the priors.";
+        analysis_threshold: u64 = 100, 1..=u64::MAX, "Network: visits at which a node is analysed for inferior cells and connections.";
+        use_rave: bool = true, (), "Playouts: blend all-moves-as-first (AMAF) statistics into selection.";
+        use_bridge_reply: bool = true, (), "Playouts: answer intrusions into bridges.";
         virtual_loss: bool = true, (), "Count simulations in flight as losses, so that threads spread out.";
-        expand_threshold: u64 = 12, 0..=u64::MAX, "Visits at which a leaf gets children; 0 counts as 1.";
-        uct_bias_constant: f64 = 0.18, 0.0..=10.0, "Weight of exploration.";
-        progressive_bias: f64 = 1.3, 0.0..=100.0, "Weight of the prior, which fades with the root of a move's visits.";
-        rave_weight_initial: f64 = 0.7, 0.001..=1000.0, "The visits that one AMAF playout is worth at first.";
-        rave_weight_final: f64 = 1100.0, 1.0..=1e9, "The most visits that all AMAF playouts together are worth.";
-        knowledge_threshold: u64 = 250, 0..=u64::MAX, "Visits at which a node is analysed for inferior cells and connections; 0 turns knowledge and the solver off.";
+        expand_threshold: u64 = 12, 0..=u64::MAX, "Playouts: visits at which a leaf gets children; 0 counts as 1.";
+        uct_bias_constant: f64 = 0.18, 0.0..=10.0, "Playouts: weight of exploration.";
+        progressive_bias: f64 = 1.3, 0.0..=100.0, "Playouts: weight of the prior, which fades with the root of a move's visits.";
+        rave_weight_initial: f64 = 0.7, 0.001..=1000.0, "Playouts: the visits that one AMAF playout is worth at first.";
+        rave_weight_final: f64 = 1100.0, 1.0..=1e9, "Playouts: the most visits that all AMAF playouts together are worth.";
+        knowledge_threshold: u64 = 250, 0..=u64::MAX, "Playouts: visits at which a node is analysed. Under either evaluator, 0 turns knowledge and the solver off.";
         solver_threshold: u64 = 2000, 0..=u64::MAX, "Visits at which the solver first tries a node, as it does again at each doubling; 0 turns that off.";
         solver_budget: u64 = 3, 1..=u64::MAX, "Positions that the solver may analyse on its first try at a node; doubled at each later one.";
         use_parallel_solver: bool = false, (), "Give the root a solver thread beside the search threads.";
@@ -142,6 +146,10 @@ impl Settings {
     /// There is no such setting.
     pub fn get(&self, group: &str, key: &str) -> Result<String, SettingError> {
         Ok((find(group, key)?.get)(self))
+    }
+
+    pub(crate) fn uses_knowledge(&self) -> bool {
+        self.knowledge_threshold > 0
     }
 
     /// The time that a solve may take.

@@ -66,28 +66,3 @@ impl Value for f64 {
         format!("a number from {} to {}", range.start(), range.end())
     }
 }
-
-/// What values a leaf of the search tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Evaluator {
-    Playouts,
-}
-
-impl Value for Evaluator {
-    type Range = ();
-    const WIDGET: &'static str = "list/playouts";
-
-    fn read(word: &str, (): &()) -> Option<Self> {
-        (word == "playouts").then_some(Self::Playouts)
-    }
-
-    fn show(&self) -> String {
-        match self {
-            Self::Playouts => "playouts".to_owned(),
-        }
-    }
-
-    fn expected((): &()) -> String {
-        "playouts".to_owned()
-    }
-}

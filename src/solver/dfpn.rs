@@ -14,6 +14,7 @@ use crate::board::Cell;
 use crate::control::Control;
 use crate::inferior::FillIn;
 use crate::knowledge::{Analyzer, Verdict};
+use crate::net::{Inference, Kernel};
 
 /// How long a thread rests when the others hold every useful job.
 const IDLE: Duration = Duration::from_micros(200);
@@ -21,13 +22,16 @@ const IDLE: Duration = Duration::from_micros(200);
 /// The memory that a thread reuses from node to node.
 pub struct Scratch {
     pub analyzer: Analyzer,
+    pub inference: Inference,
     ranked: Vec<(Cell, f32)>,
     windows: Vec<Vec<Child>>,
 }
 
 impl Scratch {
-    pub fn new(analyzer: Analyzer) -> Self {
-        Self { analyzer, ranked: Vec::new(), windows: Vec::new() }
+    pub fn new(shared: &Shared) -> Self {
+        let analyzer = Analyzer::new(shared.inferior.clone());
+        let inference = Inference::new(shared.network.clone(), Kernel::fastest());
+        Self { analyzer, inference, ranked: Vec::new(), windows: Vec::new() }
     }
 }
 

@@ -5,11 +5,11 @@ use super::dfpn::{Dfpn, Scratch};
 use super::position::Position;
 use crate::board::{Board, Color};
 use crate::control::Control;
-use crate::knowledge::{Analyzer, Proof};
+use crate::knowledge::Proof;
 
 impl Solver {
     pub(crate) fn scratch(&self) -> Scratch {
-        Scratch::new(Analyzer::new(self.shared.inferior.clone()))
+        Scratch::new(&self.shared)
     }
 
     /// Searches on the calling thread for at most `budget` positions. A key in the proof wins on

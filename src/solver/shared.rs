@@ -13,11 +13,13 @@ use super::position::{Key, Position};
 use super::table::Table;
 use crate::board::CellSet;
 use crate::inferior::{FillIn, FillKind, Inferior};
+use crate::net::Network;
 use crate::params::Settings;
 
 pub struct Shared {
     pub settings: Settings,
     pub inferior: Inferior,
+    pub network: Network,
     pub table: Table,
     pub lemmas: Lemmas,
     pub database: Option<Arc<Database>>,
@@ -32,6 +34,7 @@ impl Shared {
         Self {
             settings: settings.clone(),
             inferior,
+            network: Network::builtin(),
             table: Table::new(settings.tt_size as usize),
             lemmas: Lemmas::default(),
             database: None,

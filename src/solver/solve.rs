@@ -16,6 +16,7 @@ use crate::board::{Board, Cell, CellSet, Color};
 use crate::control::{Control, StopFlag};
 use crate::inferior::Inferior;
 use crate::knowledge::{Proof, finishing_move};
+use crate::net::Network;
 use crate::params::Settings;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -94,6 +95,12 @@ impl Solver {
         self.shared.inferior = inferior;
         self.scratches.clear();
         self.clear();
+    }
+
+    /// Orders moves by another network from now on. What is proved stays.
+    pub fn set_network(&mut self, network: Network) {
+        self.shared.network = network;
+        self.scratches.clear();
     }
 
     /// Empties the table. The database is left as it is.

@@ -3,6 +3,7 @@
 mod knowledge;
 mod latency;
 mod middle_games;
+mod network;
 mod search;
 mod solver;
 
@@ -34,6 +35,8 @@ enum Benchmark {
     Latency,
     /// Time to analyse a position, how many are decided, and how many moves are left
     Knowledge(knowledge::Args),
+    /// Time for one evaluation by the network, on each kernel
+    Network(network::Args),
     /// Processor time to solve positions, and whether the peer finds the same winners
     Solver(solver::Args),
 }
@@ -45,6 +48,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         Some(Benchmark::Search(args)) => search::run(args, peer),
         Some(Benchmark::Latency) => latency::run(peer),
         Some(Benchmark::Knowledge(args)) => knowledge::run(args, peer),
+        Some(Benchmark::Network(args)) => network::run(args),
         Some(Benchmark::Solver(args)) => solver::run(args, peer),
     }
 }

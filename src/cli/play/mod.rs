@@ -46,7 +46,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         settings.allow_swap = !args.no_swap;
         settings.set("param_mohex", "max_time", &args.time.as_secs_f64().to_string())?;
         settings.set("param_mohex", "num_threads", &args.threads.to_string())?;
-        Ok(Engine::new(settings, args.engine.seed()))
+        let mut engine = Engine::new(settings, args.engine.seed());
+        engine.set_network(args.engine.network.load()?);
+        Ok(engine)
     };
     let table = Table {
         human: args.human.unwrap_or(game.to_move()),

@@ -8,6 +8,7 @@ pub mod admin;
 pub mod files;
 pub mod game;
 pub mod knowledge;
+pub mod network;
 pub mod search;
 pub mod settings;
 pub mod solver;

@@ -1,0 +1,87 @@
+//! `toluene selfplay`: games of the network against itself, as a training shard.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, bail};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::network::NetworkArg;
+use crate::control::StopFlag;
+use crate::record::{Record, write_atomically};
+use crate::selfplay::{Plan, Shard, WeightedSize};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The shard to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Also write the games, as one SGF collection
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+    /// The number of games
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u64).range(1..))]
+    games: u64,
+    /// Board sizes, each with its share of the games if it is not 1, such as 9,11:4,9x10:0.5
+    #[arg(long, value_name = "SIZES", default_value = "11", value_delimiter = ',')]
+    sizes: Vec<WeightedSize>,
+    /// Simulations for a move
+    #[arg(long, value_name = "N", default_value_t = 48, value_parser = value_parser!(u32).range(1..=10_000))]
+    simulations: u32,
+    /// The same seed gives the same shard, on any number of threads
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Games played at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+    #[command(flatten)]
+    network: NetworkArg,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let Args { games, simulations, seed, .. } = *args;
+    let (network, sizes) = (args.network.load()?, args.sizes.clone());
+    for path in [Some(&args.out), args.sgf.as_ref()].into_iter().flatten() {
+        // Found out now, not after hours of play.
+        tempfile::tempfile_in(path.parent().unwrap_or(path).join("."))
+            .with_context(unwritable(path))?;
+    }
+    let stop = StopFlag::new();
+    let on_signal = stop.clone();
+    ctrlc::set_handler(move || on_signal.raise())?;
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
+    let (bar, started) = (ProgressBar::new(games).with_style(style), Instant::now());
+    let (mut shard, mut sgf) = (Shard::default(), String::new());
+    Plan { network, sizes, games, simulations, seed }.play(args.threads.into(), &stop, |played| {
+        if shard.is_full() {
+            return stop.raise();
+        }
+        played.examples.iter().for_each(|example| shard.push(example));
+        if args.sgf.is_some() {
+            let result = format!("{}+", played.winner.letter());
+            sgf += &Record { result, ..Record::new(played.game) }.to_sgf();
+        }
+        bar.inc(1);
+    });
+    let played = bar.position();
+    bar.finish_and_clear();
+    write_atomically(&args.out, shard.to_bytes()).with_context(unwritable(&args.out))?;
+    if let Some(path) = &args.sgf {
+        write_atomically(path, sgf).with_context(unwritable(path))?;
+    }
+    let seconds = started.elapsed().as_secs_f64();
+    println!(
+        "{}",
+        serde_json::json!({"games": played, "positions": shard.len(), "seconds": seconds})
+    );
+    if played < games {
+        let cause = if shard.is_full() { "the shard is full" } else { "interrupted" };
+        bail!("{cause} after {played} of {games} games, which are saved");
+    }
+    Ok(())
+}
+
+fn unwritable(path: &Path) -> impl Fn() -> String {
+    move || format!("cannot write '{}'", path.display())
+}

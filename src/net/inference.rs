@@ -1,0 +1,248 @@
+//! One thread's forward pass. Convolutions run in integers, and the residual trunk in floats.
+
+#![expect(clippy::inline_always, reason = "the loops must be compiled into `Kernel::vectorise`")]
+
+use std::array::from_fn;
+
+use super::frame::{Frame, SLOTS};
+use super::kernels::{GROUP, Job, Kernel, MAX_ACTIVATION};
+use super::layers::{Convolution, Floats, low_byte};
+use super::network::{Block, Network, Weights};
+use super::planes::Inputs;
+use crate::board::{Board, Cell, CellSet, Color, Orientation};
+
+/// What the network makes of a position.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evaluation {
+    /// The mover's chance of winning.
+    pub win_rate: f32,
+    /// By cell index. Only those of empty cells mean anything.
+    logits: [f32; Cell::INDICES],
+}
+
+impl Evaluation {
+    pub fn logit(&self, cell: Cell) -> f32 {
+        self.logits[cell.index()]
+    }
+
+    /// Replaces `priors` by the policy over `moves`, in row order. A higher `temperature` than 1
+    /// flattens it.
+    pub fn priors(&self, moves: CellSet, temperature: f32, priors: &mut Vec<(Cell, f32)>) {
+        priors.clear();
+        priors.extend(moves.iter().map(|cell| (cell, self.logit(cell) / temperature)));
+        let highest = priors.iter().map(|&(_, logit)| logit).fold(f32::MIN, f32::max);
+        let mut total = 0.0;
+        for (_, weight) in &mut *priors {
+            *weight = (*weight - highest).exp();
+            total += *weight;
+        }
+        for (_, weight) in priors {
+            *weight /= total;
+        }
+    }
+}
+
+pub struct Inference {
+    network: Network,
+    kernel: Kernel,
+    inputs: Inputs,
+    buffers: Buffers,
+    evaluation: Evaluation,
+}
+
+#[derive(Default)]
+struct Buffers {
+    /// By slot, zero in the ring: the next convolution's input.
+    activations: Vec<[u8; GROUP]>,
+    /// These two go by cell, and then by group of channels.
+    sums: Vec<[i32; GROUP]>,
+    trunk: Vec<Floats>,
+    /// Each channel's mean over the board, and then its maximum.
+    pooled: Vec<Floats>,
+    dense: Vec<Floats>,
+}
+
+impl Inference {
+    pub fn new(network: Network, kernel: Kernel) -> Self {
+        let evaluation = Evaluation { win_rate: 0.5, logits: [0.0; _] };
+        Self { network, kernel, inputs: Inputs::new(), buffers: Buffers::default(), evaluation }
+    }
+
+    /// With `turned`, the network sees the board after a half turn, which is a second opinion.
+    pub fn evaluate(&mut self, board: &Board, mover: Color, turned: bool) -> &Evaluation {
+        let Self { network, kernel, inputs, buffers, evaluation } = self;
+        let orientation = Orientation::for_mover(board.size(), mover)[usize::from(turned)];
+        inputs.set(*kernel, board, mover, orientation);
+        let (weights, frame) = (&*network.0, &inputs.frame);
+        let mut pass = Pass { kernel: *kernel, frame, groups: weights.channels / GROUP, buffers };
+        kernel.vectorise(
+            #[inline(always)]
+            || {
+                pass.stem(&weights.stem, inputs.planes.as_flattened());
+                for (index, block) in weights.blocks.iter().enumerate() {
+                    pass.block(block, &frame.groups[index % 2]);
+                }
+                evaluation.win_rate = pass.value(weights);
+                for cell in board.empty_cells() {
+                    evaluation.logits[cell.index()] = pass.logit(weights, orientation.apply(cell));
+                }
+            },
+        );
+        evaluation
+    }
+}
+
+struct Pass<'a> {
+    kernel: Kernel,
+    frame: &'a Frame,
+    groups: usize,
+    buffers: &'a mut Buffers,
+}
+
+impl Pass<'_> {
+    #[inline(always)]
+    fn stem(&mut self, stem: &Convolution, planes: &[u8]) {
+        let Buffers { activations, sums, trunk, .. } = self.buffers;
+        activations.clear();
+        activations.resize(planes.len() / stem.input_scales.len() * self.groups, [0; _]);
+        sums.resize(self.frame.slots.len() * self.groups, [0; _]);
+        trunk.clear();
+        trunk.resize(sums.len(), [0.0; _]);
+        self.kernel.convolve(&job(self.frame, stem, planes), sums);
+        add_sums(trunk, sums, &stem.output_scales, &stem.biases);
+    }
+
+    /// `stones` gives the group of each stone. Its stones share the maxima of the first channels.
+    #[inline(always)]
+    fn block(&mut self, Block { first, pool, second }: &Block, stones: &[(u16, u16)]) {
+        let Buffers { activations, sums, trunk, pooled, dense } = self.buffers;
+        let (frame, groups) = (self.frame, self.groups);
+        let scales = first.input_scales.as_chunks().0;
+        for (&slot, trunk) in frame.slots.iter().zip(trunk.chunks_exact(groups)) {
+            let outputs = &mut activations[usize::from(slot) * groups..][..groups];
+            for group in 0..groups {
+                outputs[group] = activate(trunk[group], &scales[group]);
+            }
+        }
+        self.kernel.convolve(&job(frame, first, activations.as_flattened()), sums);
+
+        let scales = second.input_scales.as_chunks().0;
+        for (&slot, sums) in frame.slots.iter().zip(sums.chunks_exact(groups)) {
+            let outputs = &mut activations[usize::from(slot) * groups..][..groups];
+            for group in 0..groups {
+                let values = scaled(sums[group], &first.output_scales[group], &first.biases[group]);
+                outputs[group] = activate(values, &scales[group]);
+            }
+        }
+        let mut maxima = [[0; GROUP]; SLOTS];
+        for &(slot, group) in stones {
+            let (own, shared) = (activations[usize::from(slot) * groups], maxima[group as usize]);
+            maxima[usize::from(group)] = from_fn(|lane| own[lane].max(shared[lane]));
+        }
+        for &(slot, group) in stones {
+            activations[usize::from(slot) * groups] = maxima[usize::from(group)];
+        }
+        self.kernel.convolve(&job(frame, second, activations.as_flattened()), sums);
+
+        if let Some(pool) = pool {
+            pool_board(pooled, frame.slots.len(), groups, |cell, group| {
+                let values = activations[usize::from(frame.slots[cell]) * groups + group];
+                from_fn(|lane| f32::from(values[lane]))
+            });
+            for (pooled, scales) in pooled.iter_mut().zip(scales.iter().cycle()) {
+                *pooled = from_fn(|lane| pooled[lane] / scales[lane]);
+            }
+            pool.apply(pooled.as_flattened(), dense);
+            for (dense, biases) in dense.iter_mut().zip(&second.biases) {
+                *dense = from_fn(|lane| dense[lane] + biases[lane]);
+            }
+        }
+        let biases = if pool.is_some() { dense } else { &second.biases };
+        add_sums(trunk, sums, &second.output_scales, biases);
+    }
+
+    #[inline(always)]
+    fn value(&mut self, weights: &Weights) -> f32 {
+        let Buffers { trunk, pooled, dense, .. } = self.buffers;
+        pool_board(pooled, self.frame.slots.len(), self.groups, |cell, group| {
+            let values = &trunk[cell * self.groups + group];
+            from_fn(|lane| positive(values[lane]))
+        });
+        weights.value_hidden.apply(pooled.as_flattened(), dense);
+        let logit = rectified_dot(dense, weights.value.as_chunks().0) + weights.value_bias;
+        1.0 / (1.0 + (-logit).exp())
+    }
+
+    #[inline(always)]
+    fn logit(&self, weights: &Weights, cell: Cell) -> f32 {
+        let cell = cell.row() * self.frame.size.width() + cell.column();
+        rectified_dot(&self.buffers.trunk[cell * self.groups..][..self.groups], &weights.policy)
+    }
+}
+
+fn job<'a>(frame: &'a Frame, layer: &'a Convolution, activations: &'a [u8]) -> Job<'a> {
+    let (inputs, groups) = (layer.input_scales.len(), layer.biases.len());
+    let (slots, stride) = (&frame.slots, frame.stride());
+    Job { weights: &layer.weights, activations, inputs, groups, slots, stride }
+}
+
+/// Unlike `max`, this is one instruction.
+#[inline(always)]
+fn positive(value: f32) -> f32 {
+    if value > 0.0 { value } else { 0.0 }
+}
+
+#[inline(always)]
+fn activate(values: Floats, scales: &Floats) -> [u8; GROUP] {
+    let top = f32::from(MAX_ACTIVATION);
+    from_fn(|lane| {
+        let value = positive(values[lane] * scales[lane]);
+        low_byte(if value < top { value } else { top })
+    })
+}
+
+#[inline(always)]
+fn scaled(sums: [i32; GROUP], scales: &Floats, biases: &Floats) -> Floats {
+    from_fn(|lane| sums[lane] as f32 * scales[lane] + biases[lane])
+}
+
+#[inline(always)]
+fn add_sums(trunk: &mut [Floats], sums: &[[i32; GROUP]], scales: &[Floats], biases: &[Floats]) {
+    let groups = scales.len();
+    for (trunk, sums) in trunk.chunks_exact_mut(groups).zip(sums.chunks_exact(groups)) {
+        for group in 0..groups {
+            let values = scaled(sums[group], &scales[group], &biases[group]);
+            trunk[group] = from_fn(|lane| trunk[group][lane] + values[lane]);
+        }
+    }
+}
+
+/// The means and then the maxima of values that are not negative.
+#[inline(always)]
+fn pool_board(
+    pooled: &mut Vec<Floats>,
+    cells: usize,
+    groups: usize,
+    values: impl Fn(usize, usize) -> Floats,
+) {
+    pooled.resize(2 * groups, [0.0; _]);
+    for group in 0..groups {
+        let (mut sum, mut top) = ([0.0; GROUP], [0.0; GROUP]);
+        for cell in 0..cells {
+            let values = values(cell, group);
+            sum = from_fn(|lane| sum[lane] + values[lane]);
+            top = from_fn(|lane| if values[lane] > top[lane] { values[lane] } else { top[lane] });
+        }
+        pooled[group] = from_fn(|lane| sum[lane] / cells as f32);
+        pooled[groups + group] = top;
+    }
+}
+
+#[inline(always)]
+fn rectified_dot(values: &[Floats], weights: &[Floats]) -> f32 {
+    let mut sums = [0.0; GROUP];
+    for (values, weights) in values.iter().zip(weights) {
+        sums = from_fn(|lane| sums[lane] + positive(values[lane]) * weights[lane]);
+    }
+    sums.iter().sum()
+}

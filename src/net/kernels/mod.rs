@@ -1,0 +1,163 @@
+//! The seven-tap integer convolution, for each kind of processor. All give the same sums.
+//!
+//! Activations have seven bits, so that AVX2's saturating sums of two products never saturate.
+
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use bytemuck::{Pod, Zeroable};
+
+pub const MAX_ACTIVATION: u8 = 127;
+/// The cell itself and its six neighbours, row by row.
+pub const TAPS: usize = 7;
+/// Channels come in groups of this many.
+pub const GROUP: usize = 16;
+
+/// The weights from four consecutive inputs to each channel of a group.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Quad(pub [[i8; 4]; GROUP]);
+
+/// One convolution of one position.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    /// For each four inputs, tap by tap, a quad for each group of outputs.
+    pub weights: &'a [Quad],
+    /// The activations of every slot, `inputs` to a slot. That is a multiple of four.
+    pub activations: &'a [u8],
+    pub inputs: usize,
+    pub groups: usize,
+    /// The slots to compute, in rising order, and the slots from one row to the next.
+    pub slots: &'a [u16],
+    pub stride: usize,
+}
+
+impl Job<'_> {
+    /// The taps lie in three runs of memory. Each is given as its start, counted from the first
+    /// tap, and its length.
+    fn runs(&self) -> [(usize, usize); 3] {
+        let runs = [(0, 2), (self.stride - 1, 3), (2 * self.stride - 1, 2)];
+        runs.map(|(start, taps)| (start * self.inputs, taps * self.inputs))
+    }
+
+    /// The activations from the first tap of `slot` to its last.
+    fn window(&self, slot: u16) -> &[u8] {
+        let first = (usize::from(slot) - self.stride) * self.inputs;
+        &self.activations[first..][..(2 * self.stride + 1) * self.inputs]
+    }
+}
+
+/// A set of instructions that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kernel {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+}
+
+impl Kernel {
+    /// Slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let kernels = [
+            Some(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx512::detect().map(Self::Avx512),
+        ];
+        kernels.into_iter().flatten()
+    }
+
+    pub fn fastest() -> Self {
+        Self::available().last().unwrap_or(Self::Portable)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "AVX2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "AVX-512 VNNI",
+        }
+    }
+
+    /// Runs plain code that is inlined into `work`, compiled for this kernel's instructions.
+    #[inline]
+    pub fn vectorise<T>(self, work: impl FnOnce() -> T) -> T {
+        match self {
+            Self::Portable => work(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(cpu) => cpu.vectorise(work),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(cpu) => cpu.vectorise(work),
+        }
+    }
+
+    /// Writes the sums of each slot's groups, slot by slot.
+    pub fn convolve(self, job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
+        assert!(job.inputs.is_multiple_of(4));
+        assert_eq!(job.weights.len(), TAPS * job.inputs / 4 * job.groups);
+        match self {
+            Self::Portable => portable::convolve(job, sums),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(cpu) => cpu.convolve(job, sums),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(cpu) => cpu.convolve(job, sums),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::board::exhaustive::seeded;
+
+    fn plain_sum(job: &Job<'_>, slot: usize, output: usize) -> i32 {
+        let (above, below) = (slot - job.stride, slot + job.stride);
+        let taps = [above, above + 1, slot - 1, slot, slot + 1, below - 1, below];
+        let inputs = taps.iter().flat_map(|tap| &job.activations[tap * job.inputs..][..job.inputs]);
+        let product = |(index, &input): (usize, &u8)| {
+            let quad = &job.weights[index / 4 * job.groups + output / GROUP];
+            i32::from(input) * i32::from(quad.0[output % GROUP][index % 4])
+        };
+        inputs.enumerate().map(product).sum()
+    }
+
+    #[test]
+    fn every_kernel_gives_the_plain_sums() {
+        let mut rng = seeded(1);
+        for (groups, extreme) in (1..=9).flat_map(|groups| [(groups, false), (groups, true)]) {
+            let inputs = 4 * rng.random_range(1..=12);
+            let (stride, rows) = (rng.random_range(3..=7), rng.random_range(3..=6));
+            let mut weight =
+                || if extreme { [-127, 127][rng.random_range(0..2)] } else { rng.random() };
+            let bytes: Vec<i8> = (0..TAPS * inputs * groups * GROUP).map(|_| weight()).collect();
+            let lowest = if extreme { MAX_ACTIVATION } else { 0 };
+            let activations = (0..stride * rows * inputs).map(|_| rng.random_range(lowest..=127));
+            let slots = (stride..stride * (rows - 1)).filter(|slot| (slot + 1) % stride > 1);
+            let job = Job {
+                weights: &bytemuck::pod_collect_to_vec(&bytes),
+                activations: &activations.collect::<Vec<_>>(),
+                slots: &slots.map(|slot| slot as u16).collect::<Vec<_>>(),
+                inputs,
+                groups,
+                stride,
+            };
+            let outputs = |&slot: &u16| (0..groups * GROUP).map(move |output| (slot, output));
+            let expected = job.slots.iter().flat_map(outputs);
+            let expected: Vec<_> =
+                expected.map(|(slot, output)| plain_sum(&job, slot.into(), output)).collect();
+            for kernel in Kernel::available() {
+                let mut sums = vec![[1; GROUP]; job.slots.len() * groups];
+                kernel.convolve(&job, &mut sums);
+                assert_eq!(sums.as_flattened(), expected, "{}", kernel.name());
+            }
+        }
+    }
+}

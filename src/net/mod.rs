@@ -1,0 +1,27 @@
+//! A small policy and value network, fully convolutional on the hex grid, run in 8-bit integers.
+//!
+//! The heads follow Silver et al., "Mastering the game of Go without human knowledge" (2017), and
+//! the global pooling Wu, "Accelerating self-play learning in Go" (2019). Playout statistics among
+//! the inputs, and pooling over groups of stones, give a shallow network whole-board connectivity.
+//!
+//! Invariant: an evaluation depends on nothing but the position and its orientation. It is the same
+//! to the bit on every kernel, and it is only ever an estimate.
+
+mod cache;
+mod file;
+mod frame;
+mod inference;
+mod kernels;
+mod layers;
+mod network;
+mod planes;
+mod playouts;
+#[cfg(test)]
+mod tests;
+
+pub use cache::{Cache, Summary};
+pub use file::{FileFault, TensorFile, TensorWriter};
+pub use inference::Inference;
+pub use kernels::Kernel;
+pub use network::{Network, NetworkError};
+pub use planes::{Inputs, PLANES};

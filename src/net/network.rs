@@ -1,0 +1,106 @@
+//! A network's weights, and the file that they come from.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use super::file::{FileFault, TensorFile};
+use super::kernels::GROUP;
+use super::layers::{Convolution, Dense, Floats, floats, grouped};
+use super::planes::PLANES;
+
+const FORMAT: &str = "toluene-network 1";
+const MAX_BYTES: u64 = 64 << 20;
+const MAX_CHANNELS: usize = 512;
+const VALUE_UNITS: usize = 64;
+
+/// A policy and value network for boards of every size. Clones share the weights.
+///
+/// ```no_run
+/// use toluene::engine::{Engine, Network, Settings};
+///
+/// let mut engine = Engine::new(Settings::default(), 1);
+/// engine.set_network(Network::load("run/latest.safetensors")?);
+/// # Ok::<(), toluene::engine::NetworkError>(())
+/// ```
+#[derive(Clone)]
+pub struct Network(pub(super) Arc<Weights>);
+
+/// Why a network could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot load the network '{}': {fault}", path.display())]
+pub struct NetworkError {
+    path: PathBuf,
+    fault: FileFault,
+}
+
+pub(super) struct Weights {
+    pub channels: usize,
+    pub stem: Convolution,
+    pub blocks: Vec<Block>,
+    pub policy: Vec<Floats>,
+    pub value_hidden: Dense,
+    pub value: Vec<f32>,
+    pub value_bias: f32,
+}
+
+pub(super) struct Block {
+    pub first: Convolution,
+    /// In every second block: from the whole board's means and maxima to a bias.
+    pub pool: Option<Dense>,
+    pub second: Convolution,
+}
+
+impl Network {
+    /// The network that is embedded in the program.
+    pub fn builtin() -> Self {
+        static BUILTIN: LazyLock<Network> = LazyLock::new(|| {
+            Network::from_bytes(include_bytes!("../../nets/default.safetensors"))
+                .expect("the embedded network is sound")
+        });
+        BUILTIN.clone()
+    }
+
+    /// Reads a network that the trainer wrote.
+    ///
+    /// # Errors
+    /// The file cannot be read, is larger than 64 MiB, or is not a network of a known version.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, NetworkError> {
+        let path = path.as_ref();
+        TensorFile::read(path, MAX_BYTES)
+            .and_then(|bytes| Self::from_bytes(&bytes))
+            .map_err(|fault| NetworkError { path: path.to_owned(), fault })
+    }
+
+    /// The channels, and the residual blocks.
+    pub(crate) fn shape(&self) -> (usize, usize) {
+        (self.0.channels, self.0.blocks.len())
+    }
+
+    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, FileFault> {
+        let file = &TensorFile::open(bytes, FORMAT)?;
+        let channels = file.rows("stem.weight").unwrap_or(GROUP);
+        if !channels.is_multiple_of(GROUP) || !(1..=MAX_CHANNELS).contains(&channels) {
+            let expected = format!("a multiple of {GROUP} up to {MAX_CHANNELS}");
+            return Err(FileFault(format!("it has {channels} channels, not {expected}")));
+        }
+        let block = |index: usize| {
+            let name = |layer| format!("blocks.{index}.{layer}");
+            let pool = || Dense::read(file, &name("pool"), 2 * channels, channels);
+            Ok(Block {
+                first: Convolution::read(file, &name("first"), channels, channels)?,
+                pool: (index % 2 == 1).then(pool).transpose()?,
+                second: Convolution::read(file, &name("second"), channels, channels)?,
+            })
+        };
+        let exists = |index: &usize| file.rows(&format!("blocks.{index}.first.weight")).is_some();
+        Ok(Self(Arc::new(Weights {
+            channels,
+            stem: Convolution::read(file, "stem", PLANES, channels)?,
+            blocks: (0..).take_while(exists).map(block).collect::<Result<_, FileFault>>()?,
+            policy: grouped(file, "policy.weight", &[1, channels])?,
+            value_hidden: Dense::read(file, "value_hidden", 2 * channels, VALUE_UNITS)?,
+            value: floats(file, "value.weight", &[1, VALUE_UNITS])?,
+            value_bias: floats(file, "value.bias", &[1])?[0],
+        })))
+    }
+}

@@ -1,0 +1,162 @@
+//! The inputs against plain code, and the forward pass on every kernel against PyTorch.
+
+use rand::RngExt;
+
+use super::frame::Stone;
+use super::playouts::PLAYOUTS;
+use super::*;
+use crate::board::exhaustive::{board, random_board, seeded};
+use crate::board::{Board, Cell, CellSet, Color, Orientation, Size};
+
+const FIXTURE: &[u8] = include_bytes!("../../tests/fixtures/network-v1.safetensors");
+
+fn random_boards(seed: u64, count: usize, max_side: usize) -> impl Iterator<Item = Board> {
+    let mut rng = seeded(seed);
+    (0..count).map(move |_| {
+        let [width, height] = [(); 2].map(|()| rng.random_range(1..=max_side));
+        let empty = rng.random_range(width * height / 2..=width * height);
+        random_board(&mut rng, Size::new(width, height).unwrap(), empty)
+    })
+}
+
+fn inputs(board: &Board) -> Inputs {
+    let mut inputs = Inputs::new();
+    let [upright, _] = Orientation::for_mover(board.size(), Color::Black);
+    inputs.set(Kernel::fastest(), board, Color::Black, upright);
+    inputs
+}
+
+#[test]
+fn sliced_playouts_count_what_single_ones_would() {
+    for board in random_boards(1, 25, 9) {
+        let (Inputs { frame, playouts, .. }, size) = (inputs(&board), board.size());
+        let (mut wins, mut counts) = (0, vec![[0; 5]; size.area()]);
+        for playout in 0..PLAYOUTS as usize {
+            let held = |&cell: &Cell| playouts.holds(frame.slot(cell), playout);
+            let black: CellSet = size.cells().iter().filter(held).collect();
+            let stones = [black, size.cells() - black];
+            assert!(Color::BOTH.iter().all(|&color| board.stones(color).is_subset(stones[color])));
+            let full = Board::new(size).with(Color::Black, black).with(Color::White, stones[1]);
+            wins += u16::from(full.winner() == Some(Color::Black));
+            let touching = Color::BOTH.map(|color| {
+                size.edges(color).map(|edge| {
+                    let chain = edge.flooded(stones[color]);
+                    chain.iter().fold(edge, |near, stone| near | size.neighbours(stone))
+                })
+            });
+            for (cell, counts) in size.cells().iter().zip(&mut counts) {
+                for (count, near) in counts.iter_mut().zip(touching.as_flattened()) {
+                    *count += u16::from(near.contains(cell));
+                }
+                let winner_with = |color| {
+                    let mut changed = full;
+                    changed.erase(cell);
+                    changed.with(color, cell).winner()
+                };
+                counts[4] += u16::from(winner_with(Color::Black) != winner_with(Color::White));
+            }
+        }
+        assert_eq!(playouts.wins, wins, "{board:?}");
+        for (touches, counts) in playouts.touches.iter().zip(counts) {
+            assert_eq!(touches.edges, counts[..4], "{board:?}");
+            // Chains through the cell itself may count it too, but none that decides is missed.
+            assert!(touches.decisive >= counts[4], "{board:?}");
+        }
+    }
+}
+
+#[test]
+fn a_chain_of_bridges_wins_every_playout_and_is_one_bridged_group() {
+    let inputs = inputs(&board("5", "d2 c4", "a1"));
+    assert_eq!(u32::from(inputs.playouts.wins), PLAYOUTS);
+    assert!(inputs.frame.bridges.iter().map(|bridge| bridge.owner).eq([Stone::Own; 3]));
+    let groups: Vec<_> = inputs.groups().filter(|groups| *groups != [0; 2]).collect();
+    let [white, upper, lower] = groups[..] else { panic!("{groups:?}") };
+    assert!(upper[0] != lower[0] && upper[1] == lower[1] && white[1] != upper[1]);
+}
+
+#[test]
+fn every_kernel_and_orientation_gives_the_same_evaluation() {
+    let network = Network::from_bytes(FIXTURE).unwrap();
+    let mut reference = Inference::new(network.clone(), Kernel::Portable);
+    for kernel in Kernel::available() {
+        let mut inference = Inference::new(network.clone(), kernel);
+        for board in random_boards(2, 12, 19) {
+            let expected = reference.evaluate(&board, Color::Black, false);
+            let size = board.size();
+            let views: [(_, _, _, &dyn Fn(Cell) -> Cell); 3] = [
+                (board, Color::Black, false, &|cell| cell),
+                (board.rotated(), Color::Black, true, &|cell| size.rotate(cell)),
+                (board.transposed(), Color::White, false, &Cell::transposed),
+            ];
+            for (view, mover, turned, image) in views {
+                let found = inference.evaluate(&view, mover, turned);
+                assert_eq!(found.win_rate.to_bits(), expected.win_rate.to_bits(), "{board:?}");
+                for cell in board.empty_cells() {
+                    assert_eq!(found.logit(image(cell)).to_bits(), expected.logit(cell).to_bits());
+                }
+            }
+        }
+    }
+}
+
+/// The trainer's tests hold PyTorch to the same figures.
+#[test]
+fn the_stored_network_gives_pytorchs_figures() {
+    #[derive(serde::Deserialize)]
+    struct Case {
+        size: String,
+        black: String,
+        white: String,
+        win_rate: f32,
+        policy: Vec<f32>,
+    }
+    let cases = include_str!("../../tests/fixtures/network-v1.json");
+    let cases: Vec<Case> = serde_json::from_str(cases).unwrap();
+    assert!(!cases.is_empty());
+    let mut inference = Inference::new(Network::from_bytes(FIXTURE).unwrap(), Kernel::fastest());
+    for case in cases {
+        let (board, mut priors) = (board(&case.size, &case.black, &case.white), Vec::new());
+        let evaluation = inference.evaluate(&board, Color::Black, false);
+        evaluation.priors(board.empty_cells(), 1.0, &mut priors);
+        assert_eq!(priors.len(), case.policy.len());
+        let errors = priors.iter().zip(&case.policy).map(|((_, a), b)| (a - b).abs());
+        assert!(errors.sum::<f32>() < 0.05, "{board:?}");
+        assert!((evaluation.win_rate - case.win_rate).abs() < 0.02, "{board:?}");
+    }
+}
+
+#[test]
+fn a_wrong_file_is_refused_with_its_cause() {
+    let edited = |from: &str, to: &str| {
+        let at = FIXTURE.windows(from.len()).position(|bytes| bytes == from.as_bytes()).unwrap();
+        [&FIXTURE[..at], to.as_bytes(), &FIXTURE[at + from.len()..]].concat()
+    };
+    let not_a_number = [&FIXTURE[..FIXTURE.len() - 2], &[0xff; 2]].concat();
+    for (bytes, cause) in [
+        (b"(;FF[4]GM[11])".to_vec(), "not a whole safetensors file"),
+        (FIXTURE[..FIXTURE.len() - 1].to_vec(), "not a whole safetensors file"),
+        (edited("toluene-network 1", "toluene-network 9"), "'toluene-network 9', not"),
+        (edited("format", "fermat"), "names no format"),
+        (edited("blocks.1.pool.bias", "blocks.1.fool.bias"), "no tensor 'blocks.1.pool.bias'"),
+        (edited("[1,64]", "[64,1]"), "tensor 'value.weight' is"),
+        (not_a_number, "not finite"),
+    ] {
+        let fault = Network::from_bytes(&bytes).err().unwrap().to_string();
+        assert!(fault.contains(cause), "{fault}");
+    }
+}
+
+#[test]
+fn the_cache_returns_the_likeliest_moves_only_for_their_key() {
+    let cells = Size::square(9).unwrap().cells();
+    let mut priors: Vec<_> = cells.iter().map(|cell| (cell, cell.row() as f32 / 400.0)).collect();
+    let cache = Cache::new(1);
+    cache.put(7, Summary::new(0.25, &mut priors));
+    assert!(cache.get(8).is_none());
+    let summary = cache.get(7).unwrap();
+    assert_eq!(summary.win_rate.to_bits(), 0.25_f32.to_bits());
+    assert!(summary.priors().map(|(cell, _)| cell.index()).is_sorted());
+    assert!(summary.priors().all(|(cell, _)| cell.row() >= 5));
+    assert_eq!(summary.priors().filter(|(cell, _)| cell.row() >= 6).count(), 27);
+}

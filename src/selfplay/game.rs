@@ -1,0 +1,121 @@
+//! One game of self-play, and its targets.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use super::opening;
+use super::shard::Example;
+use crate::board::{Board, Cell, CellSet, Color, Game, Size};
+use crate::control::Control;
+use crate::inferior::{FillIn, FillKind};
+use crate::knowledge::{Immediate, Verdict};
+use crate::mcts::{Gumbel, Lesson};
+
+/// A value target is the mean of the searches to come, each weighing this much of the one before.
+const LAMBDA: f32 = 0.88;
+/// Beyond this lead, searches are halved and knowledge is asked for a proof.
+const CLEAR_LEAD: f32 = 0.93;
+/// Most games end once both sides have agreed on this lead for some plies.
+const WINNING_LEAD: f32 = 0.965;
+const WINNING_PLIES: usize = 4;
+const RESIGNING_SHARE: f64 = 0.8;
+/// A game goes on a little past its first proof, because searches meet such positions too.
+const STOP_AT_PROOF: f64 = 0.5;
+/// The share of moves that are picked for variety, not by their value.
+const STRAY_SHARE: f64 = 0.02;
+
+pub struct Played {
+    pub game: Game,
+    pub winner: Color,
+    pub examples: Vec<Example>,
+}
+
+pub fn play(size: Size, simulations: u32, search: &mut Gumbel<'_>, rng: &mut impl Rng) -> Played {
+    let (mut board, mut mover) = opening::draw(size, &mut search.scratch.inference, rng);
+    let mut game = Game::from_setup(board, mover);
+    let (salt, resigns) = (rng.random(), rng.random_bool(RESIGNING_SHARE));
+    // With each example, whether its target looks ahead to the next.
+    let mut plies: Vec<(Example, bool)> = Vec::new();
+    let mut changed = size.cells();
+    let winner = loop {
+        let mut fill = FillIn::new(board);
+        search.scratch.analyzer.inferior().fill(&mut fill, changed, FillKind::Lasting);
+        board = fill.board;
+        let moves = match Immediate::of(&board, mover) {
+            Immediate::Proved(proof) => break proof.winner(),
+            Immediate::Choices(moves) => moves,
+        };
+        let lesson = if leader(&plies, CLEAR_LEAD, 1).is_some() {
+            search_or_prove((&board, mover, moves), simulations / 2, salt, search, rng)
+        } else {
+            search.search((&board, mover, moves), simulations, salt, rng)
+        };
+        let Lesson { best, win_rate, proved, policy, tried } = lesson;
+        let cell = stray_move(&policy, rng).unwrap_or(best);
+        let example = Example { board, mover, win_rate, policy, action_values: tried };
+        plies.push((example, !proved && cell == best));
+        if proved && rng.random_bool(STOP_AT_PROOF) {
+            break if win_rate > 0.5 { mover } else { !mover };
+        } else if resigns && let Some(leader) = leader(&plies, WINNING_LEAD, WINNING_PLIES) {
+            break leader;
+        }
+        game.play(mover, cell.into()).expect("a cell that is empty after fill-in is empty");
+        (board, mover, changed) = (board.with(mover, cell), !mover, cell.into());
+    };
+    let mut black_wins = f32::from(winner == Color::Black);
+    for (example, looks_ahead) in plies.iter_mut().rev() {
+        let weight = if *looks_ahead { LAMBDA } else { 0.0 };
+        let ahead = for_color(example.mover, black_wins);
+        example.win_rate = (example.win_rate + weight * (ahead - example.win_rate)).clamp(0.0, 1.0);
+        black_wins = for_color(example.mover, example.win_rate);
+    }
+    Played { game, winner, examples: plies.into_iter().map(|(example, _)| example).collect() }
+}
+
+/// A search that knowledge narrows, and whose targets it corrects if it has a proof.
+fn search_or_prove(
+    (board, mover, moves): (&Board, Color, CellSet),
+    simulations: u32,
+    salt: u64,
+    search: &mut Gumbel<'_>,
+    rng: &mut impl Rng,
+) -> Lesson {
+    let analyzer = &mut search.scratch.analyzer;
+    let analysis = analyzer.analyze(&FillIn::new(*board), mover, &Control::default());
+    match analysis.expect("nothing stops it").verdict {
+        Verdict::Open(choices) => {
+            search.search((board, mover, choices.must_play), simulations, salt, rng)
+        }
+        Verdict::Proved(proof) => {
+            let wins = proof.winner() == mover;
+            let mut lesson = search.search((board, mover, moves), simulations / 2, salt, rng);
+            if let Some(key) = proof.key() {
+                (lesson.best, lesson.policy, lesson.tried) =
+                    (key, vec![(key, 1.0)], vec![(key, 1.0)]);
+            } else if !wins {
+                lesson.tried.iter_mut().for_each(|(_, win_rate)| *win_rate = 0.0);
+            }
+            Lesson { win_rate: wins.into(), proved: true, ..lesson }
+        }
+    }
+}
+
+/// Now and then, a move from a much flatter policy.
+fn stray_move(policy: &[(Cell, f32)], rng: &mut impl Rng) -> Option<Cell> {
+    let strays = rng.random_bool(STRAY_SHARE);
+    strays.then(|| Some(policy.choose_weighted(rng, |(_, share)| share.powf(0.3)).ok()?.0))?
+}
+
+/// The player whose chances were above `lead` in each of the last `count` searches.
+fn leader(plies: &[(Example, bool)], lead: f32, count: usize) -> Option<Color> {
+    let last = plies.get(plies.len().checked_sub(count)?..)?;
+    Color::BOTH.into_iter().find(|&color| {
+        let chances = |ply: &Example| for_color(color, for_color(ply.mover, ply.win_rate));
+        last.iter().all(|(ply, _)| chances(ply) > lead)
+    })
+}
+
+/// Turns Black's chances into those of `color`, and back.
+fn for_color(color: Color, win_rate: f32) -> f32 {
+    if color == Color::Black { win_rate } else { 1.0 - win_rate }
+}

@@ -1,0 +1,124 @@
+//! A file of positions with their training targets. Black is to move in each.
+
+use std::path::Path;
+
+use half::f16;
+
+use crate::board::{Board, Cell, Color, Orientation, Size};
+use crate::net::{FileFault, TensorFile, TensorWriter};
+
+const FORMAT: &str = "toluene-shard 1";
+pub const MAX_BYTES: u64 = 2 << 30;
+
+/// What there is to learn from one position, from the mover's view.
+pub struct Example {
+    pub board: Board,
+    pub mover: Color,
+    pub win_rate: f32,
+    /// Sums to 1, or is empty if no move is better than another.
+    pub policy: Vec<(Cell, f32)>,
+    /// The win rates of some moves.
+    pub action_values: Vec<(Cell, f32)>,
+}
+
+#[derive(Default)]
+pub struct Shard {
+    /// Each position's size, and where its cells start in the three lists by cell.
+    places: Vec<(Size, usize)>,
+    pub values: Vec<f16>,
+    /// 0 for an empty cell, 1 for the mover's stone and 2 for the opponent's.
+    stones: Vec<u8>,
+    pub policy: Vec<f16>,
+    /// Negative where there is none.
+    pub action_values: Vec<f16>,
+}
+
+impl Shard {
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn place(&self, index: usize) -> (Size, usize) {
+        self.places[index]
+    }
+
+    pub fn board(&self, index: usize) -> Board {
+        let (size, start) = self.places[index];
+        let stones = size.cells().iter().zip(&self.stones[start..]).filter(|(_, code)| **code > 0);
+        stones.fold(Board::new(size), |board, (cell, code)| {
+            board.with(Color::BOTH[usize::from(code - 1)], cell)
+        })
+    }
+
+    pub fn push(&mut self, example: &Example) {
+        let Example { board, mover, .. } = *example;
+        let [orientation, _] = Orientation::for_mover(board.size(), mover);
+        let size = if mover == Color::White { board.size().transposed() } else { board.size() };
+        let start = self.stones.len();
+        let index = |cell| {
+            let cell = orientation.apply(cell);
+            start + cell.row() * size.width() + cell.column()
+        };
+        self.places.push((size, start));
+        self.values.push(f16::from_f32(example.win_rate));
+        self.stones.resize(start + size.area(), 0);
+        self.policy.resize(start + size.area(), f16::ZERO);
+        self.action_values.resize(start + size.area(), f16::NEG_ONE);
+        for (color, code) in [(mover, 1), (!mover, 2)] {
+            board.stones(color).iter().for_each(|cell| self.stones[index(cell)] = code);
+        }
+        for &(cell, share) in &example.policy {
+            self.policy[index(cell)] = f16::from_f32(share);
+        }
+        for &(cell, win_rate) in &example.action_values {
+            self.action_values[index(cell)] = f16::from_f32(win_rate);
+        }
+    }
+
+    /// Whether another game might take the file past what `load` reads.
+    pub fn is_full(&self) -> bool {
+        (self.stones.len() * 5 + self.len() * 4) as u64 > MAX_BYTES - (4 << 20)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let sides = |(size, _): &(Size, _)| [size.width() as u8, size.height() as u8];
+        let sizes: Vec<_> = self.places.iter().flat_map(sides).collect();
+        let cells = &[self.stones.len()];
+        TensorWriter::default()
+            .with("sizes", &[self.len(), 2], &sizes)
+            .with("values", &[self.len()], &self.values)
+            .with("stones", cells, &self.stones)
+            .with("policy", cells, &self.policy)
+            .with("action_values", cells, &self.action_values)
+            .finish(FORMAT)
+    }
+
+    pub fn load(path: &Path) -> Result<Self, FileFault> {
+        let bytes = TensorFile::read(path, MAX_BYTES)?;
+        let file = TensorFile::open(&bytes, FORMAT)?;
+        let positions = file.rows("sizes").unwrap_or(0);
+        let (mut places, mut cells) = (Vec::new(), 0);
+        for &[width, height] in file.tensor::<u8>("sizes", &[positions, 2])?.as_chunks().0 {
+            let size = Size::new(width.into(), height.into())
+                .map_err(|error| FileFault(format!("position {}: {error}", places.len() + 1)))?;
+            places.push((size, cells));
+            cells += size.area();
+        }
+        let shard = Self {
+            places,
+            values: file.tensor("values", &[positions])?,
+            stones: file.tensor("stones", &[cells])?,
+            policy: file.tensor("policy", &[cells])?,
+            action_values: file.tensor("action_values", &[cells])?,
+        };
+        // Among numbers without a sign, the order of the bits is that of the values.
+        let within = |values: &[f16], mask: u16| {
+            values.iter().map(|value| value.to_bits() & mask).max() <= Some(f16::ONE.to_bits())
+        };
+        let sound = shard.stones.iter().max() <= Some(&2)
+            && within(&shard.values, 0xffff)
+            && within(&shard.policy, 0xffff)
+            && within(&shard.action_values, 0x7fff);
+        sound.then_some(shard).ok_or(FileFault("a stone or a target is out of range".to_owned()))
+    }
+}

@@ -1,0 +1,88 @@
+"""The engine's integer network against PyTorch's, and the network's file."""
+
+import json
+import subprocess
+
+import pytest
+import safetensors.numpy
+import torch
+
+from toluene_train.engine import TrainingError
+from toluene_train.files import load_network, save_network
+from toluene_train.learner import EMPTY_PLANE
+
+CPU = torch.device("cpu")
+
+
+def stones(planes, plane):
+    return [f"{chr(ord('a') + column)}{row + 1}" for row, column in planes[..., plane].nonzero()]
+
+
+def ask_engine(engine, network, planes):
+    """The win rate and the policy over the empty cells."""
+    commands = [f"boardsize {planes.shape[1]} {planes.shape[0]}"]
+    for plane, color in enumerate("bw"):
+        commands += [f"play {color} {cell}" for cell in stones(planes, plane)]
+    script = "\n".join([*commands, "eval-net b", "eval-net-cells b"])
+    output = subprocess.check_output([engine.program, "--net", network], input=script, text=True)
+    *_, value, policy = output.strip().split("\n\n")
+    return float(value[1:]), torch.tensor([float(share) for share in policy.split()[2::2]])
+
+
+@torch.no_grad()
+def ask_pytorch(network, batch, index):
+    outputs = network(batch.planes[index, None], batch.groups[index, None])
+    empty = batch.planes[index, ..., EMPTY_PLANE].flatten() > 0
+    return outputs.value.sigmoid().item(), outputs.policy[0, empty].softmax(0)
+
+
+def test_the_engine_agrees_with_pytorch_on_the_shipped_network(engine, shipped, tmp_path):
+    engine.play(shipped, tmp_path / "shard", "7,11,6x9,14", games=12, simulations=4, seed=1)
+    network, _ = load_network(shipped)
+    value_errors, policy_errors = [], []
+    for batch in engine.batches([tmp_path / "shard"], 10, 1, CPU):
+        for index in range(4):
+            value, policy = ask_engine(engine, shipped, batch.planes[index])
+            expected_value, expected_policy = ask_pytorch(network, batch, index)
+            value_errors.append(abs(value - expected_value))
+            policy_errors.append((policy - expected_policy).abs().sum().item())
+    assert sum(value_errors) / 40 < 0.015 and max(value_errors) < 0.08
+    assert sum(policy_errors) / 40 < 0.06 and max(policy_errors) < 0.2
+
+
+def test_the_stored_network_and_shard_give_the_stored_figures(engine, fixtures):
+    network, _ = load_network(fixtures / "network-v1.safetensors")
+    cases = json.loads((fixtures / "network-v1.json").read_text())
+    unmet = {(case["black"], case["white"]): case for case in cases}
+    for batch in engine.batches([fixtures / "shard-v1.safetensors"], 20, 1, CPU):
+        for index, planes in enumerate(batch.planes):
+            key = " ".join(stones(planes, 0)), " ".join(stones(planes, 1))
+            if case := unmet.pop(key, None):
+                value, policy = ask_pytorch(network, batch, index)
+                assert value == pytest.approx(case["win_rate"], abs=1e-3)
+                assert policy.tolist() == pytest.approx(case["policy"], abs=1e-3)
+    assert cases and not unmet
+
+
+def test_a_grown_network_computes_the_same_function(engine, fixtures):
+    network, _ = load_network(fixtures / "network-v1.safetensors")
+    (batch,) = engine.batches([fixtures / "shard-v1.safetensors"], 1, 1, CPU)
+    small, large = (net(batch.planes, batch.groups) for net in (network, network.grown(48, 5)))
+    torch.testing.assert_close(small, large, atol=1e-4, rtol=1e-4)
+
+
+def test_a_network_is_saved_as_it_was_loaded(fixtures, tmp_path):
+    original, copy = fixtures / "network-v1.safetensors", tmp_path / "copy"
+    network, samples = load_network(original)
+    save_network(network, samples, copy)
+    torch.testing.assert_close(*map(safetensors.numpy.load_file, [original, copy]), atol=0, rtol=0)
+    assert load_network(copy)[1] == samples > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("shard-v1.safetensors", "toluene-shard"), ("network-v1.json", "header"), ("none", "No such")],
+)
+def test_a_wrong_file_is_refused_with_its_cause(fixtures, name, cause):
+    with pytest.raises(TrainingError, match=cause):
+        load_network(fixtures / name)

@@ -1,0 +1,1 @@
+"""Trains networks for the Toluene Hex engine by self-play."""

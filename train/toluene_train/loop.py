@@ -1,0 +1,114 @@
+"""The rounds of a run. In each, the engine plays while the learner trains on earlier games."""
+
+import itertools
+import shutil
+import time
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+
+import torch
+
+from .engine import BATCH_SIZE, Batch, Engine
+from .files import calibrate, save_network
+from .history import Round, elo_lead, plot_elo, write_table
+from .run import Run
+
+# Two batches make a step, so that a step mixes board sizes.
+BATCHES_PER_STEP = 2
+CALIBRATION_BATCHES = 6
+# Samples are drawn from this share of the rounds so far, within these bounds.
+WINDOW_SHARE = 0.4
+MIN_WINDOW, MAX_WINDOW = 3, 60
+# A network that leads the anchor by this much takes its place, since lopsided matches say little.
+NEW_ANCHOR_LEAD = 120
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sizes: str
+    games: int
+    simulations: int
+    # The least and the most samples for each new position. Between them, training lasts as long
+    # as the round's games.
+    reuse: tuple[float, float]
+    rate_factor: float
+    rate_every: int
+    rating_size: int
+    rating_games: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Loop:
+    run: Run
+    engine: Engine
+    recipe: Recipe
+
+    def play_round(self) -> Round:
+        run, number, started = self.run, len(self.run.rounds), time.monotonic()
+        samples_before = run.learner.samples
+        with ThreadPoolExecutor(1) as executor:
+            playing = executor.submit(self._play_and_rate, number)
+            losses = self._train(number, playing) if number > 0 else [0.0] * 3
+        positions, elo = playing.result()
+        samples = run.learner.samples - samples_before
+        policy_loss, value_loss, action_loss = losses
+        seconds = time.monotonic() - started
+        done = Round(number, seconds, positions, samples, policy_loss, value_loss, action_loss, elo)
+        run.rounds.append(done)
+        if elo is not None and elo - (run.rounds[run.anchor].elo or 0) > NEW_ANCHOR_LEAD:
+            run.anchor = number
+        run.save()
+        self.export()
+        write_table(run.rounds, run.folder / "history.csv")
+        if elo is not None:
+            plot_elo(run.rounds, run.folder / "elo.svg")
+        return done
+
+    def export(self) -> None:
+        save_network(self.run.learner.average, self.run.learner.samples, self.run.latest)
+
+    def _seed(self, number: int) -> int:
+        return self.recipe.seed << 32 | number
+
+    def _play_and_rate(self, number: int) -> tuple[int, float | None]:
+        run, recipe = self.run, self.recipe
+        shard, seed = run.shard(number), self._seed(number)
+        positions = self.engine.play(
+            run.latest, shard, recipe.sizes, recipe.games, recipe.simulations, seed
+        )
+        if number % recipe.rate_every != 0:
+            return positions, None
+        shutil.copyfile(run.latest, run.snapshot(number))
+        if number == 0:
+            return positions, 0.0
+        # A killed round may have left a match that was played under other flags.
+        shutil.rmtree(run.match(number), ignore_errors=True)
+        wins = self.engine.wins(
+            *(run.snapshot(number), run.snapshot(run.anchor), run.match(number)),
+            *(recipe.rating_size, recipe.rating_games),
+        )
+        return positions, (run.rounds[run.anchor].elo or 0) + elo_lead(wins, recipe.rating_games)
+
+    def _train(self, number: int, playing: Future[tuple[int, float | None]]) -> list[float]:
+        """Returns the mean losses."""
+        run, learner = self.run, self.run.learner
+        window = min(max(int(WINDOW_SHARE * number), MIN_WINDOW), MAX_WINDOW)
+        shards = [run.shard(past) for past in range(number)[-window:]]
+        new_steps = run.rounds[-1].positions / (BATCH_SIZE * BATCHES_PER_STEP)
+        least, most = (max(int(reuse * new_steps), 1) for reuse in self.recipe.reuse)
+        stream = self.engine.batches(
+            shards, most * BATCHES_PER_STEP, self._seed(number), learner.device
+        )
+        losses = []
+        recent: deque[Batch] = deque(maxlen=CALIBRATION_BATCHES)
+        with closing(stream):
+            while batches := list(itertools.islice(stream, BATCHES_PER_STEP)):
+                losses.append(learner.step(batches, self.recipe.rate_factor))
+                recent.extend(batches)
+                if playing.done() and (len(losses) >= least or playing.exception()):
+                    break
+        calibrate(learner.average, recent)
+        return torch.stack(losses).mean(0).tolist()
