@@ -3,6 +3,7 @@
 mod alphabeta;
 mod arena;
 pub mod board;
+mod book;
 #[doc(hidden)]
 pub mod cli;
 mod connect;

@@ -7,6 +7,7 @@ use toluene::solver::SolveRequest;
 fn engine(seed: u64, settings: &[(&str, &str)]) -> Engine {
     let mut all = Settings::default();
     all.set("param_mohex", "max_time", "1000").unwrap();
+    all.set("param_book", "use_book", "0").unwrap();
     for (key, value) in settings {
         let group = if *key == "allow_swap" { "param_game" } else { "param_mohex" };
         all.set(group, key, value).unwrap();

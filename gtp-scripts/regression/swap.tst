@@ -1,4 +1,5 @@
 # The swap is decided by search, on any board.
+param_book use_book 0
 param_game allow_swap 1
 param_mohex max_games 500
 

@@ -1,8 +1,10 @@
 //! The flags that choose the player, shared by the GTP engine and `toluene play`.
 
+use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
 use super::network::NetworkArg;
+use crate::book::{BookError, Source};
 use crate::engine::Settings;
 use crate::params::{Evaluation, Player};
 
@@ -16,6 +18,12 @@ pub struct EngineArgs {
     evaluation: Evaluation,
     #[command(flatten)]
     pub network: NetworkArg,
+    /// Play from this opening book in place of the embedded ones
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Play without an opening book
+    #[arg(long, overrides_with = "book")]
+    no_book: bool,
     /// The seed of the search; -1 takes one from the time of day
     #[arg(long, value_name = "N", default_value_t = -1, allow_negative_numbers = true)]
     seed: i128,
@@ -23,7 +31,16 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     pub fn settings(&self) -> Settings {
-        Settings { player: self.player, evaluation: self.evaluation, ..Settings::default() }
+        Settings {
+            player: self.player,
+            evaluation: self.evaluation,
+            use_book: !self.no_book,
+            ..Settings::default()
+        }
+    }
+
+    pub fn book(&self) -> Result<Source, BookError> {
+        Source::open(self.book.as_deref())
     }
 
     pub fn seed(&self) -> u64 {

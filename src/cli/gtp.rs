@@ -77,6 +77,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let settings = Settings { allow_swap: args.swap, ..args.engine.settings() };
     let mut session = Session::new(&args.name, args.boardsize, settings, seed);
     session.set_network(args.engine.network.load()?);
+    session.set_book(args.engine.book()?);
     session.use_database(args.db.as_deref()).map_err(anyhow::Error::msg)?;
     if let Some(path) = &args.patterns {
         session.load_patterns(path).with_context(|| format!("cannot load '{}'", path.display()))?;

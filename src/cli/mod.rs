@@ -3,6 +3,7 @@
 mod analyze;
 mod batches;
 mod bench;
+mod book;
 mod convert;
 mod db;
 mod engine_args;
@@ -56,6 +57,9 @@ enum Command {
     /// Merge, export and describe databases of solved positions
     #[command(subcommand)]
     Db(db::Command),
+    /// Build, extend, merge, verify and show opening books
+    #[command(subcommand)]
+    Book(book::Command),
     /// Prove or generate inferior-cell patterns
     Patterns(patterns::Args),
     /// Play a match between two GTP engines, or an event among several
@@ -102,6 +106,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Solve(args) => solve::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Db(command) => db::run(&command),
+        Command::Book(command) => book::run(&command),
         Command::Patterns(args) => patterns::run(&args),
         Command::Match(args) => match_run::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),

@@ -1,4 +1,4 @@
-//! The player: it runs knowledge, search and solver together, and knows the swap rule.
+//! The player: it runs book, knowledge, search and solver together, and knows the swap rule.
 //!
 //! ```
 //! use toluene::board::{Color, Game, Size};
@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod book;
 mod classical;
 mod clock;
 mod player;

@@ -10,6 +10,7 @@ use super::root::Root;
 use super::win::Win;
 use super::{Network, Report, Request, Settings, Value};
 use crate::board::{Board, Cell, Color, Game, Move};
+use crate::book::Source;
 use crate::inferior::Inferior;
 use crate::knowledge::Analyzer;
 use crate::mcts::{Goal, Outcome, RootPosition, Search, Task};
@@ -21,12 +22,13 @@ use crate::solver::{Scratch, Solver};
 /// next.
 pub struct Engine {
     pub(super) settings: Settings,
-    rng: Xoshiro256PlusPlus,
+    pub(super) rng: Xoshiro256PlusPlus,
     pub(super) search: Search,
     pub(super) solver: Solver,
     /// One for each thread; the first is the calling thread's.
     pub(super) scratches: Vec<Scratch>,
     pub(super) last_wins: [Option<Win>; 2],
+    pub(super) book: Source,
 }
 
 /// The engine's move, and the search behind it.
@@ -43,7 +45,7 @@ pub struct Decision {
 #[derive(Clone, Copy)]
 pub(super) struct Question {
     pub goal: Goal,
-    last_move: Option<Cell>,
+    pub last_move: Option<Cell>,
     pub only_best_move: bool,
 }
 
@@ -58,6 +60,7 @@ impl Engine {
             scratches: vec![solver.scratch()],
             solver,
             last_wins: [None; 2],
+            book: Source::Shipped,
         }
     }
 
@@ -122,6 +125,9 @@ impl Engine {
             },
             only_best_move: !may_swap,
         };
+        if let Some(decision) = self.consult_book(&board, color, question, may_swap, &limits) {
+            return decision;
+        }
         let report = self.think(&board, color, question, limits);
         let win_rate = f64::from(report.value.win_rate());
         let action = match report.candidates.first() {

@@ -13,6 +13,7 @@ const EVALUATORS: [Evaluator; 2] = [Evaluator::Network, Evaluator::Playouts];
 
 fn engine(mut settings: Settings) -> Engine {
     (settings.max_time, settings.max_memory) = (1e3, 1 << 24);
+    settings.use_book = false;
     Engine::new(settings, 1)
 }
 

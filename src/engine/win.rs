@@ -19,6 +19,11 @@ impl Win {
         Self { board: board.with(winner, cell), winner, carrier }
     }
 
+    /// A win on `board`, with the loser to move, whose proof set is not known.
+    pub fn anywhere_on(board: &Board, winner: Color) -> Self {
+        Self { board: *board, winner, carrier: board.empty_cells() }
+    }
+
     /// The proof set, if `board` is this win with at most one stone of the loser added.
     pub fn carrier_on(&self, board: &Board, mover: Color) -> Option<CellSet> {
         let (before, now) = (self.board.stones(!mover), board.stones(!mover));

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::Session;
 use super::call::{Call, DONE, Reply};
 use super::handlers::knowledge::{self, Kind};
-use super::handlers::{admin, files, game, network, search, settings, solver, time};
+use super::handlers::{admin, book, files, game, network, search, settings, solver, time};
 
 type Handler = fn(&mut Session, &Call<'_>) -> Reply;
 
@@ -39,6 +39,10 @@ fn table() -> Vec<Command> {
         command("mohex-values", search::values, "The last search's moves as `cell win-rate@visits`; `W` and `L` are proofs.").in_hexgui("pspairs/Last Search: Values", ""),
         command("mohex-prior-values", search::priors, "The last search's moves as `cell prior`.").in_hexgui("pspairs/Last Search: Priors", ""),
         command("mohex-get-pv [COLOR]", search::best_line, "The last search's best line, from the first move of COLOR.").in_hexgui("var/Last Search: Best Line", "%m"),
+
+        command("book-open FILE", book::open, "Plays from this book, in place of the embedded ones.").in_hexgui("none/Book: Open", "%f"),
+        command("book-close", book::close, "Plays without a book. `param_book use_book 1` brings back the embedded ones.").in_hexgui("none/Book: Close", ""),
+        command("book-scores [COLOR]", book::scores, "The book's moves, best first, as `cell win-rate@simulations`; `W` and `L` are proofs.").in_hexgui("pspairs/Book: Scores", "%m"),
 
         command("dfpn-solve-state [COLOR]", solver::solve_state, "The winner with COLOR to move, or `empty` after an interrupt or `timelimit`.").searches().in_hexgui("string/Solver: Solve", "%m"),
         command("dfpn-solver-find-winning [COLOR]", solver::find_winning, "Every winning move. If it is stopped first, it fails and names the moves still open.").searches().in_hexgui("plist/Solver: Find Winning Moves", "%m"),

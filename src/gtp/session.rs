@@ -11,6 +11,7 @@ use super::handlers::solver::use_database;
 use super::handlers::time::Clocks;
 use super::{commands, input};
 use crate::board::{Game, Size};
+use crate::book::Source;
 use crate::engine::{Engine, Network, Report, Settings};
 use crate::inferior::{Inferior, LoadError};
 use crate::record::{self, Record};
@@ -62,6 +63,10 @@ impl Session {
         self.engine.set_network(network);
     }
 
+    pub fn set_book(&mut self, book: Source) {
+        *self.engine.book_mut() = book;
+    }
+
     /// Adds the inferior-cell patterns of a file, if they all prove.
     pub fn load_patterns(&mut self, path: &Path) -> Result<(), LoadError> {
         Inferior::with_file(path).map(|inferior| self.engine.set_inferior(inferior))
@@ -107,7 +112,7 @@ impl Session {
         reply
     }
 
-    /// Runs a file of commands. If one fails, the game, clocks, settings and database are put back.
+    /// Runs a file of commands. If one fails, the game, clocks, settings, book and database are put back.
     pub(super) fn run_script(&mut self, path: &Path, signals: &Signals) -> Reply {
         let file = path.display();
         if self.script_depth == MAX_SCRIPT_DEPTH {
@@ -121,6 +126,7 @@ impl Session {
             self.engine.settings().clone(),
             self.last_search.clone(),
         );
+        let book = self.engine.book_mut().clone();
         let database = self.database.as_ref().map(|database| database.path().to_owned());
         for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
             let Some(line) = Line::parse(line).filter(|_| !self.has_quit) else { continue };
@@ -129,6 +135,7 @@ impl Session {
             self.script_depth -= 1;
             if let Err(error) = reply {
                 (self.record, self.clocks, *self.engine.settings_mut(), self.last_search) = before;
+                self.set_book(book);
                 if let Err(error) = self.use_database(database.as_deref()) {
                     log::error!("{error}");
                 }

@@ -97,6 +97,11 @@ settings! {
         max_depth: u64 = 361, 1..=361, "The most moves that it looks ahead.";
         ply_width: u64 = 12, 1..=361, "The moves that it tries in a position, not counting those proved to lose.";
     }
+    param_book {
+        use_book: bool = true, (), "Play from the opening book.";
+        book_margin: f64 = 0.01, 0.0..=1.0, "Book moves within this win rate of the best are chosen at random.";
+        book_work_per_second: f64 = 1000.0, 0.0..=1e9, "The simulations that a book estimate must rest on, for each second and thread of the search that it replaces.";
+    }
     param_mohex {
         evaluator: Evaluator = Evaluator::Network, (), "What values a leaf of the tree.";
         max_time: f64 = 10.0, 0.0..=1e9, "Seconds for a move, the whole command included.";

@@ -51,12 +51,13 @@ fn hexgui_can_run_every_entry_of_its_analyze_list() {
         };
         assert!(labels.insert(label), "{entry}");
         let command = command
+            .replace("book-open %f", "book-open tests/fixtures/book-v1.book")
             .replace("%m", "b")
             .replace("%c", "b")
             .replace("%f", &format!("\"{}\"", folder.path().join("file").display()))
             .replace("%p", "c3")
             .replace("%P", "c3 d4");
-        engine.all("clear_board; play b c3");
+        engine.all("param_book use_book 1; clear_board; play b c3");
         let is_open_ended = command.starts_with("gogui-gfx-analyze");
         engine.write(format!("{command}\n{}", if is_open_ended { "# interrupt\n" } else { "" }));
         let pattern = match kind {

@@ -1,6 +1,7 @@
 //! The real binary, spoken to over pipes.
 
 mod bad_input;
+mod book;
 mod clients;
 mod files;
 mod flags;

@@ -16,7 +16,8 @@ pub const CELL: &str = "[a-s][0-9]+";
 
 fn command(folder: &Path, args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_toluene"));
-    command.current_dir(folder).args(args).env_remove("RUST_LOG");
+    // These tests are about the search, whichever books are shipped. A later `--book` overrides it.
+    command.current_dir(folder).arg("--no-book").args(args).env_remove("RUST_LOG");
     command.stdin(Stdio::piped()).stdout(Stdio::piped());
     command
 }

@@ -47,7 +47,8 @@ class Engine:
 
     def wins(self, network: Path, opponent: Path, folder: Path, size: int, games: int) -> int:
         """The games that `network` wins in a match at equal simulations."""
-        players = [shlex.join([self.program, "--net", str(path)]) for path in (network, opponent)]
+        command = [self.program, "--no-book", "--net"]
+        players = [shlex.join([*command, str(path)]) for path in (network, opponent)]
         summary = self._run(
             *("match", "--json", "--quiet", "--dir", folder, "--size", size, "--games", games),
             *("--concurrency", self.threads, "--engine", players[0], "--engine", players[1]),

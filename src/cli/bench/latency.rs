@@ -17,6 +17,7 @@ pub fn run(peer: Option<&str>) -> anyhow::Result<()> {
     let program = std::env::current_exe()?;
     let own = shlex::try_quote(&program.to_string_lossy())?.into_owned();
     compare("Start to first reply", "ms", start_up_ms, &own, peer)?;
+    let own = format!("{own} --no-book");
     if cfg!(target_os = "linux") {
         compare("Peak memory after a 0.2 s move", "MB", memory_mb, &own, peer)?;
     }

@@ -48,12 +48,16 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         settings.set("param_mohex", "num_threads", &args.threads.to_string())?;
         let mut engine = Engine::new(settings, args.engine.seed());
         engine.set_network(args.engine.network.load()?);
+        *engine.book_mut() = args.engine.book()?;
         Ok(engine)
     };
     let table = Table {
         human: args.human.unwrap_or(game.to_move()),
         opponent: engine(args.engine.settings())?,
-        adviser: engine(Settings::default())?,
+        adviser: engine(Settings {
+            use_book: args.engine.settings().use_book,
+            ..Settings::default()
+        })?,
         console: Console::open()?,
         saved: game.clone(),
         file: None,

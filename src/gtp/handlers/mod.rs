@@ -5,6 +5,7 @@
 #![expect(clippy::unnecessary_wraps, reason = "every handler has the table's signature")]
 
 pub mod admin;
+pub mod book;
 pub mod files;
 pub mod game;
 pub mod knowledge;

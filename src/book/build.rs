@@ -1,0 +1,155 @@
+//! Grows a book in rounds: the frontier names positions, and each thread judges one at a time.
+//!
+//! The book is the whole state of a build, so a saved book resumes it.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use crossbeam::channel::{RecvTimeoutError, unbounded};
+
+use super::judge::Judge;
+use super::key::Key;
+use super::line::Line;
+use super::{Book, BookError};
+use crate::board::{Board, Color, Size};
+use crate::control::{Control, StopFlag};
+use crate::net::Network;
+use crate::params::Settings;
+use crate::solver::Solver;
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
+
+pub struct Plan {
+    pub size: Size,
+    /// Unfinished positions with stones to grow from. With none, every first move.
+    pub starts: Vec<(Board, Color)>,
+    /// Whether the most even first moves get the deepest lines, and not the strongest.
+    pub swap: bool,
+    /// Solves each position, in place of searching it.
+    pub prove: bool,
+    /// A proof is hard if a solver with an empty table needs more positions than this.
+    pub easy_nodes: u64,
+    /// The positions at which the book is done. The roots are added in any case.
+    pub positions: usize,
+    /// The most stones in a position beyond the roots.
+    pub depth: usize,
+    /// The most moves that one search adds to a line.
+    pub width: usize,
+    pub threads: usize,
+    pub seed: u64,
+    /// Those of each search, which `max_games` limits.
+    pub settings: Settings,
+    pub network: Network,
+}
+
+impl Plan {
+    pub fn solver(&self) -> Solver {
+        let mut solver = Solver::new(&self.settings);
+        solver.set_network(self.network.clone());
+        solver
+    }
+}
+
+pub struct Builder<'a> {
+    plan: &'a Plan,
+    book: Book,
+    /// The positions whose last search found no more moves.
+    exhausted: HashSet<Key>,
+    /// The positions of this round that are not yet judged.
+    pending: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(plan: &'a Plan, book: Book) -> Self {
+        Self { plan, book, exhausted: HashSet::new(), pending: 0 }
+    }
+
+    /// The book so far, with its values backed up.
+    pub fn book(&mut self) -> Result<&Book, BookError> {
+        self.book.back_up()?;
+        Ok(&self.book)
+    }
+
+    /// The positions in the book, and those that the build is known to be heading for.
+    pub fn progress(&self) -> (usize, usize) {
+        let done = self.book.positions();
+        let planned = if self.plan.positions == usize::MAX { 0 } else { self.plan.positions };
+        (done, planned.max(done + self.pending))
+    }
+
+    /// Builds until the plan is met or `control` says stop. `observe` is called after each
+    /// position, and four times a second; an error from it ends the build.
+    pub fn run<E: From<BookError>>(
+        &mut self,
+        solver: &Solver,
+        control: &Control,
+        mut observe: impl FnMut(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (plan, done) = (self.plan, StopFlag::new());
+        let control = &control.or_flag(&done);
+        std::thread::scope(|scope| {
+            let (job_sender, jobs) = unbounded::<(Key, Line)>();
+            let (line_sender, lines) = unbounded();
+            for (jobs, lines) in std::iter::repeat_n((jobs, line_sender), plan.threads) {
+                let done = &done;
+                scope.spawn(move || {
+                    let _ends_the_others = done.raise_on_drop();
+                    let mut judge = Judge::new(plan, solver, control);
+                    for (key, known) in jobs {
+                        let Some(line) = judge.judge(&key, &known) else { break };
+                        if lines.send((key, line)).is_err() || control.should_stop() {
+                            break;
+                        }
+                    }
+                });
+            }
+            let _ends_the_judges = done.raise_on_drop();
+            while !control.should_stop() {
+                if self.pending == 0 {
+                    for key in self.next_round()? {
+                        let known = self.book.lines.get(&key).cloned().unwrap_or_default();
+                        self.pending += usize::from(job_sender.send((key, known)).is_ok());
+                    }
+                }
+                if self.pending == 0 {
+                    break;
+                }
+                match lines.recv_timeout(PROGRESS_INTERVAL) {
+                    Ok((key, line)) => self.add(key, &line)?,
+                    Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {}
+                }
+                observe(self)?;
+            }
+            Ok(lines.try_iter().try_for_each(|(key, line)| self.add(key, &line))?)
+        })
+    }
+
+    fn add(&mut self, key: Key, line: &Line) -> Result<(), BookError> {
+        self.pending -= 1;
+        if line.moves.is_empty() {
+            self.exhausted.insert(key);
+        }
+        self.book.add(key, line)
+    }
+
+    fn next_round(&mut self) -> Result<Vec<Key>, BookError> {
+        self.book.back_up()?;
+        let (plan, book) = (self.plan, &self.book);
+        let mut round = plan.roots();
+        round.retain(|root| {
+            book.lines.get(root).is_none_or(|line| plan.prove && !line.worth().is_proved())
+        });
+        if round.is_empty() {
+            let room = plan.positions.saturating_sub(book.positions());
+            // Values steer the next round, so it is short; but each round walks the whole book.
+            let count = room.min(2 * plan.threads + book.positions() / 100);
+            round = if plan.prove {
+                book.to_prove(plan)
+            } else {
+                book.to_search(plan, &self.exhausted, count)
+            };
+            round.truncate(room);
+        }
+        Ok(round)
+    }
+}

@@ -1,0 +1,35 @@
+//! The moves of a book that are equally good to play.
+
+use super::{Score, Worth};
+use crate::board::{CellSet, Size};
+
+/// The win rate that a move is credited with for each e-fold of the work behind it. It favours
+/// sure values over lucky ones, and lines in which the book goes on.
+const WORK_WEIGHT: f64 = 0.01;
+
+/// The proved wins, or else the estimates within `margin` of the best.
+pub fn best_moves(scores: &[Score], margin: f64) -> Vec<Score> {
+    let wins: Vec<_> = scores.iter().copied().filter(|score| score.worth == Worth::Win).collect();
+    if wins.is_empty() { best_estimates(scores, margin, Worth::win_rate) } else { wins }
+}
+
+/// The first moves to play when the opponent may swap, given a score for each cell of `size`.
+pub fn even_openings(scores: &[Score], size: Size, margin: f64) -> Vec<Score> {
+    let estimates = best_estimates(scores, margin, |worth| -worth.imbalance());
+    if !estimates.is_empty() {
+        return estimates;
+    }
+    // Every proved opening loses to the right answer, which is hardest to see where wins meet losses.
+    let wins = scores.iter().filter(|score| score.worth == Worth::Win);
+    let wins: CellSet = wins.map(|score| score.cell).collect();
+    let losses = size.cells() - wins;
+    let border = wins.grown(losses) & losses | losses.grown(wins) & wins;
+    scores.iter().copied().filter(|one| border.is_empty() || border.contains(one.cell)).collect()
+}
+
+fn best_estimates(scores: &[Score], margin: f64, value: impl Fn(Worth) -> f64) -> Vec<Score> {
+    let estimates = scores.iter().copied().filter(|score| !score.worth.is_proved());
+    let merit = |score: Score| value(score.worth) + WORK_WEIGHT * (score.work as f64).ln_1p();
+    let best = estimates.clone().map(merit).fold(f64::NEG_INFINITY, f64::max);
+    estimates.filter(|&score| merit(score) >= best - margin).collect()
+}

@@ -1,0 +1,148 @@
+//! The text of a book: a header, then a line for each position in the byte order of the keys.
+
+use std::fmt::{self, Write};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Book;
+use super::key::Key;
+use super::line::{Line, Score, Worth};
+use crate::board::{Cell, CellSet};
+use crate::mcts::Value;
+use crate::record::{read_text, write_atomically};
+
+const NAME: &str = "toluene-book";
+const VERSION: &str = "1";
+const MAX_BYTES: u64 = 256 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BookError {
+    #[error("cannot read '{0}': {1}")]
+    Read(PathBuf, io::Error),
+    #[error("cannot write '{0}': {1}")]
+    Write(PathBuf, io::Error),
+    #[error("{0}, line {1}: {2}")]
+    Damaged(PathBuf, usize, String),
+    #[error("two proofs contradict each other at {0}; 'toluene book verify' finds the false one")]
+    Contradiction(String),
+}
+
+impl Book {
+    pub fn read(path: &Path) -> Result<Self, BookError> {
+        let text = read_text(path, MAX_BYTES).map_err(|why| BookError::Read(path.into(), why))?;
+        Self::parse(&text).map_err(|(number, why)| BookError::Damaged(path.into(), number, why))
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), BookError> {
+        let text = self.to_string();
+        let written = if text.len() as u64 > MAX_BYTES {
+            Err(io::Error::other(format!("the book would be larger than {MAX_BYTES} bytes")))
+        } else {
+            write_atomically(path, text)
+        };
+        written.map_err(|why| BookError::Write(path.into(), why))
+    }
+
+    /// A fault comes with the number of its line.
+    pub(super) fn parse(text: &str) -> Result<Self, (usize, String)> {
+        let mut rows = (1..).zip(text.lines()).filter(|(_, row)| !row.trim().is_empty());
+        let (mut last, header) = rows.next().unwrap_or((1, ""));
+        let expected = parse_header(header).map_err(|why| (last, why))?;
+        let (mut book, mut previous) = (Self::default(), String::new());
+        for (number, row) in rows {
+            let (key, line) = parse_row(row).map_err(|why| (number, why))?;
+            let name = key.to_string();
+            if name <= previous {
+                return Err((number, format!("{name} is repeated or out of order")));
+            }
+            book.lines.insert(key, line);
+            (previous, last) = (name, number);
+        }
+        match book.positions() {
+            found if found == expected => Ok(book),
+            found => Err((last, format!("the book ends after {found} positions, not {expected}"))),
+        }
+    }
+}
+
+impl fmt::Display for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut rows: Vec<_> = self.lines.iter().map(|(key, line)| row_body(key, line)).collect();
+        rows.sort();
+        writeln!(f, "{NAME} {VERSION} positions {}", rows.len())?;
+        rows.iter().try_for_each(|body| writeln!(f, "{body} {}", checksum(body)))
+    }
+}
+
+/// The number of positions.
+fn parse_header(header: &str) -> Result<usize, String> {
+    let count = match header.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        [NAME, VERSION, "positions", count] => count.parse().ok(),
+        [NAME, version, ..] if version != VERSION => {
+            return Err(format!("the book has format {version}, and this release reads {VERSION}"));
+        }
+        _ => None,
+    };
+    count.ok_or_else(|| format!("a book begins with '{NAME} {VERSION} positions COUNT'"))
+}
+
+fn row_body(key: &Key, line: &Line) -> String {
+    let flag = |is_set, word| if is_set { word } else { "" };
+    let mut body = format!("{key}{}{}", flag(line.lost, " lost"), flag(line.hard, " hard"));
+    for score in &line.moves {
+        let _ = write!(body, " {}={score}", score.cell);
+    }
+    body
+}
+
+/// One changed letter would otherwise make a false proof.
+fn checksum(body: &str) -> String {
+    format!("{:08x}", crc32fast::hash(body.as_bytes()))
+}
+
+pub(super) fn parse_row(row: &str) -> Result<(Key, Line), String> {
+    let row = row.to_ascii_lowercase();
+    let mut words = row.split_whitespace();
+    let key: Key = words.next().unwrap_or_default().parse()?;
+    let stated = words.next_back();
+    let (mut line, mut free) = (Line::default(), key.board().empty_cells());
+    for word in words {
+        match word {
+            "lost" => line.lost = true,
+            "hard" => line.hard = true,
+            _ => line.moves.push(parse_move(word, &mut free)?),
+        }
+    }
+    if stated != Some(&checksum(&row_body(&key, &line))) {
+        return Err("the checksum does not match, so the line is damaged".into());
+    }
+    if line.lost != line.moves.is_empty() {
+        return Err("a position is either lost or has moves".into());
+    }
+    line.moves.sort_by_key(Score::rank);
+    Ok((key, line))
+}
+
+/// Takes the move's cell out of `free`.
+fn parse_move(word: &str, free: &mut CellSet) -> Result<Score, String> {
+    let parse = || {
+        let (cell, value) = word.split_once('=')?;
+        let cell: Cell = cell.parse().ok()?;
+        Some(match value {
+            "w" => Score::new(cell, Worth::Win, 0),
+            "l" => Score::new(cell, Worth::Loss, 0),
+            _ => {
+                let (rate, work) = value.split_once('@')?;
+                let rate = rate.parse().ok().filter(|rate| (0.0..=1.0).contains(rate))?;
+                Score::new(cell, Value::Estimate(rate).into(), work.parse().ok()?)
+            }
+        })
+    };
+    let score =
+        parse().ok_or_else(|| format!("'{word}' is not a move such as c3=W or c3=0.512@2000"))?;
+    if !free.contains(score.cell) {
+        return Err(format!("{} is repeated, occupied or off the board", score.cell));
+    }
+    free.remove(score.cell);
+    Ok(score)
+}

@@ -1,0 +1,29 @@
+//! Opening books: their format, the choice of a move, and the builder.
+//!
+//! A book has a line for each position that was searched or solved, with the moves that were found
+//! there. A move that leads to another line takes its value from it, by negamax. The builder grows
+//! the book by drop-out expansion (Lincke, "Strategies for the automatic construction of opening
+//! books", 2000).
+//!
+//! Invariant: a proof comes from knowledge or the solver, and no estimate ever becomes one.
+
+mod build;
+mod choose;
+mod file;
+mod frontier;
+mod judge;
+mod key;
+mod line;
+mod probe;
+mod store;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+pub use build::{Builder, Plan};
+pub use choose::{best_moves, even_openings};
+pub use file::BookError;
+pub use key::MAX_STONES;
+pub use line::{Score, Worth};
+pub use probe::Source;
+pub use store::Book;

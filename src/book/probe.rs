@@ -1,0 +1,102 @@
+//! Looks positions up. The shipped books are searched as text, so nothing is parsed at start-up.
+
+use std::cmp::Ordering;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::file::parse_row;
+use super::key::{Key, MAX_STONES};
+use super::line::Line;
+use super::{Book, BookError, Score, Worth};
+use crate::board::{Board, Color};
+
+/// Every file of `book/`. A test checks that none is missing, and that each is as we write it.
+pub(super) static SHIPPED: &[&str] = &[
+    include_str!("../../book/1x1.book"),
+    include_str!("../../book/2x2.book"),
+    include_str!("../../book/3x3.book"),
+    include_str!("../../book/4x4.book"),
+    include_str!("../../book/5x5.book"),
+    include_str!("../../book/6x6.book"),
+    include_str!("../../book/7x7.book"),
+];
+
+/// The book to play from.
+#[derive(Clone)]
+pub enum Source {
+    Shipped,
+    File(Arc<Book>),
+}
+
+impl From<Book> for Source {
+    fn from(book: Book) -> Self {
+        Self::File(Arc::new(book))
+    }
+}
+
+impl Source {
+    /// The book in a file, or with no path the shipped ones.
+    pub fn open(path: Option<&Path>) -> Result<Self, BookError> {
+        path.map_or(Ok(Self::Shipped), |path| Book::read(path).map(Self::from))
+    }
+
+    /// The book's moves, best first. A first move has the value of the position after it.
+    pub fn scores(&self, board: &Board, mover: Color) -> Vec<Score> {
+        if board.occupied().is_empty() {
+            let score = |cell| Some(self.line(&board.with(mover, cell), !mover)?.score_of(cell));
+            let mut scores: Vec<_> = board.empty_cells().iter().filter_map(score).collect();
+            scores.sort_by_key(Score::rank);
+            return scores;
+        }
+        self.line(board, mover).map_or_else(Vec::new, |line| line.moves)
+    }
+
+    /// The value for `mover` of a position that has a line.
+    pub fn worth(&self, board: &Board, mover: Color) -> Option<Worth> {
+        self.line(board, mover).map(|line| line.worth())
+    }
+
+    /// Whether the position is proved lost for `mover`, by its own line or by a move that leads here.
+    pub fn is_lost(&self, board: &Board, mover: Color) -> bool {
+        let came_by_a_win = |cell| {
+            let mut before = *board;
+            before.erase(cell);
+            let win = Score::new(cell, Worth::Win, 0);
+            self.line(&before, !mover).is_some_and(|line| line.moves.contains(&win))
+        };
+        self.worth(board, mover) == Some(Worth::Loss)
+            || board.stones(!mover).iter().any(came_by_a_win)
+    }
+
+    /// The position's line, with the cells of `board`.
+    fn line(&self, board: &Board, mover: Color) -> Option<Line> {
+        if board.occupied().len() > MAX_STONES {
+            return None;
+        }
+        let (key, orientation) = Key::oriented(board, mover);
+        let mut line = match self {
+            Self::File(book) => book.lines.get(&key)?.clone(),
+            Self::Shipped => {
+                let name = key.to_string();
+                parse_row(SHIPPED.iter().find_map(|text| find_row(text, &name))?).ok()?.1
+            }
+        };
+        line.moves.iter_mut().for_each(|score| score.cell = orientation.revert(score.cell));
+        Some(line)
+    }
+}
+
+/// Binary search in the text of a book.
+fn find_row<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let (_header, mut rows) = text.split_once('\n')?;
+    while !rows.is_empty() {
+        let start = rows[..rows.len() / 2].rfind('\n').map_or(0, |newline| newline + 1);
+        let (row, rest) = rows[start..].split_once('\n')?;
+        rows = match key.cmp(row.split_once(' ')?.0) {
+            Ordering::Less => &rows[..start],
+            Ordering::Equal => return Some(row),
+            Ordering::Greater => rest,
+        };
+    }
+    None
+}

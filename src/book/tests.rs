@@ -1,0 +1,237 @@
+//! Books against plain exhaustive search, and against damage.
+
+use std::collections::HashSet;
+use std::fs;
+
+use rand::RngExt;
+
+use super::key::Key;
+use super::line::Line;
+use super::probe::SHIPPED;
+use super::*;
+use crate::board::exhaustive::{Exhaustive, board, cells, random_board, seeded};
+use crate::board::{Board, CellSet, Color, Size};
+use crate::control::Control;
+use crate::net::Network;
+use crate::params::{Evaluator, Settings};
+use crate::solver::{SolveRequest, Solver};
+
+const FIXTURE: &str = include_str!("../../tests/fixtures/book-v1.book");
+
+fn plan(size: &str) -> Plan {
+    let settings = Settings {
+        evaluator: Evaluator::Playouts,
+        knowledge_threshold: 0,
+        max_games: 60,
+        max_memory: 1 << 22,
+        reuse_subtree: false,
+        ..Settings::default()
+    };
+    Plan {
+        size: size.parse().unwrap(),
+        starts: Vec::new(),
+        swap: true,
+        prove: false,
+        easy_nodes: 0,
+        positions: usize::MAX,
+        depth: MAX_STONES,
+        width: 3,
+        threads: 2,
+        seed: 1,
+        settings,
+        network: Network::builtin(),
+    }
+}
+
+fn build(plan: &Plan, book: Book) -> Book {
+    let mut builder = Builder::new(plan, book);
+    builder.run(&plan.solver(), &Control::default(), |_| Ok::<_, BookError>(())).unwrap();
+    builder.book().unwrap().clone()
+}
+
+fn score(cell: &str, worth: Worth, work: u64) -> Score {
+    Score::new(cell.parse().unwrap(), worth, work)
+}
+
+fn line(moves: &[(&str, u16)]) -> Line {
+    let moves = moves.iter().map(|&(cell, rate)| score(cell, Worth::Estimate(rate), 100));
+    Line { moves: moves.collect(), ..Line::default() }
+}
+
+fn opening(size: &str, cell: &str) -> Key {
+    Key::new(&board(size, cell, ""), Color::White)
+}
+
+fn cells_of(scores: &[Score]) -> CellSet {
+    scores.iter().map(|score| score.cell).collect()
+}
+
+#[test]
+fn a_move_is_found_in_every_symmetric_form_of_its_position() {
+    let mut rng = seeded(1);
+    for _ in 0..100 {
+        let size = Size::new(rng.random_range(4..=19), rng.random_range(4..=19)).unwrap();
+        let position = random_board(&mut rng, size, size.area() - 7);
+        let key = Key::new(&position, Color::Black);
+        let cell = key.board().empty_cells().first().unwrap();
+        let mut book = Book::default();
+        book.add(key, &line(&[(&cell.to_string(), 500)])).unwrap();
+        let source = Source::from(Book::parse(&book.to_string()).unwrap());
+        for (form, mover) in [(position, Color::Black), (position.transposed(), Color::White)] {
+            for form in [form, form.rotated()] {
+                let found = source.scores(&form, mover)[0].cell;
+                assert_eq!(Key::new(&form.with(mover, found), !mover), key.after(cell));
+            }
+        }
+    }
+}
+
+#[test]
+fn every_file_is_shipped_as_we_write_it_and_each_line_is_found() {
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/book")).unwrap();
+    let texts: Vec<_> =
+        files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    assert!(texts.iter().all(|text| SHIPPED.contains(&&**text)), "a book is not in SHIPPED");
+    assert!(SHIPPED.iter().map(|text| text.len()).sum::<usize>() <= 5_000_000);
+    for text in SHIPPED {
+        let book = Book::merged([Book::parse(text).unwrap()]).unwrap();
+        assert!(book.to_string() == *text, "{:?} is not as 'book merge' writes it", book.sizes());
+        for (key, line) in &book.lines {
+            assert_eq!(Source::Shipped.scores(key.board(), Color::Black), line.moves, "{key}");
+            assert_eq!(Source::Shipped.worth(key.board(), Color::Black), Some(line.worth()));
+        }
+    }
+    assert_eq!(Source::Shipped.worth(&board("7", "a1 a2 a3", ""), Color::Black), None);
+}
+
+#[test]
+fn small_boards_are_proved_and_hold_under_the_solver() {
+    let mut solver = Solver::new(&Settings::default());
+    for side in 1..=7 {
+        let scores = Source::Shipped.scores(&Board::new(Size::square(side).unwrap()), Color::Black);
+        assert_eq!(scores.iter().filter(|score| score.worth.is_proved()).count(), side * side);
+    }
+    let books = SHIPPED.iter().map(|text| Book::parse(text).unwrap());
+    let small = books.filter(|book| book.sizes().iter().all(|size| size.area() <= 36));
+    for claim in small.flat_map(|book| book.claims()) {
+        assert_eq!(claim.check(&mut solver, SolveRequest::new()), Some(true), "{claim}");
+    }
+}
+
+#[test]
+fn proofs_by_either_kind_of_build_equal_exhaustive_search() {
+    for (size, prove) in [("3x4", true), ("4", true), ("4", false), ("4x3", false)] {
+        // One move a search, so that lost positions are found only by widening.
+        let plan = Plan { prove, width: 1, depth: 6, ..plan(size) };
+        let book = build(&plan, Book::default());
+        assert!(plan.roots().iter().all(|root| book.lines[root].worth().is_proved()), "{size}");
+        for (key, line) in &book.lines {
+            let winning = Exhaustive::new(key.board()).winning_moves(key.board(), Color::Black);
+            assert!(!line.lost || winning.is_empty(), "{key}");
+            for score in line.moves.iter().filter(|score| score.worth.is_proved()) {
+                assert_eq!(score.worth == Worth::Win, winning.contains(score.cell), "{key}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_defence_against_a_hard_proof_has_its_answer() {
+    let starts = vec![(board("5", "b2", ""), Color::White), (board("5", "a4", ""), Color::White)];
+    let book = build(&Plan { prove: true, starts, ..plan("5") }, Book::default());
+    let mut answers = 0;
+    for (key, line) in book.lines.iter().filter(|(_, line)| line.hard) {
+        let lost = line.moves.first().map_or(*key, |win| key.after(win.cell));
+        assert!(Source::from(book.clone()).is_lost(lost.board(), Color::Black));
+        for defence in lost.children() {
+            assert_eq!(book.lines[&defence].worth(), Worth::Win, "{defence}");
+            answers += 1;
+        }
+    }
+    assert!(answers > 40, "{answers}");
+}
+
+#[test]
+fn drop_out_prefers_even_openings_and_charges_a_ply_for_two_percent() {
+    let (even, strong, weak) = (opening("9", "a2"), opening("9", "e5"), opening("9", "a1"));
+    let mut book = Book::default();
+    for root in plan("9").roots() {
+        let cell = root.board().empty_cells().first().unwrap().to_string();
+        book.add(root, &line(&[(&cell, 800)])).unwrap();
+    }
+    book.lines.insert(even, line(&[("e5", 500), ("d5", 490), ("c5", 470)]));
+    book.lines.insert(strong, line(&[("d4", 100)]));
+    book.lines.insert(weak, line(&[("e5", 900)]));
+    let after = |key: Key, cell: &str| key.after(cell.parse().unwrap());
+    let deeper = after(even, "e5");
+    book.lines.insert(deeper, line(&[("c3", 500)]));
+    let next = |plan: Plan, count| book.to_search(&plan, &HashSet::new(), count);
+    assert_eq!(next(plan("9"), 3), [after(even, "d5"), after(deeper, "c3"), after(even, "c5")]);
+    assert_eq!(next(Plan { swap: false, ..plan("9") }, 1), [after(strong, "d4")]);
+    let starts = vec![(*weak.board(), Color::Black)];
+    assert_eq!(next(Plan { starts, ..plan("9") }, 9), [after(weak, "e5")]);
+}
+
+#[test]
+fn merging_depends_on_neither_order_nor_grouping() {
+    let [a, b, c] = [(1, "a2"), (2, "a2"), (3, "c3")].map(|(seed, first)| {
+        let starts = vec![(board("7", first, ""), Color::White)];
+        build(&Plan { seed, starts, positions: 20, ..plan("7") }, Book::default())
+    });
+    let merged = |books: &[&Book]| Book::merged(books.iter().copied().cloned()).unwrap();
+    let all = merged(&[&a, &b, &c]);
+    assert!(a.positions() == 20 && all.positions() > 40, "{}", all.positions());
+    assert_eq!(merged(&[&c, &b, &a]), all);
+    assert_eq!(merged(&[&b, &merged(&[&c, &a])]), all);
+    assert_eq!(merged(&[&a, &all]), all);
+}
+
+#[test]
+fn a_proof_replaces_an_estimate_and_may_not_meet_its_opposite() {
+    let (root, cell) = (opening("9", "a2"), "e5".parse().unwrap());
+    let book = |key, line| Book { lines: [(key, line)].into() };
+    let lost = Line { lost: true, ..Line::default() };
+    let won = [book(root, line(&[("e5", 400)])), book(root.after(cell), lost.clone())];
+    let won = Book::merged(won).unwrap();
+    assert_eq!(won.lines[&root].worth(), Worth::Win);
+    assert!(matches!(Book::merged([won, book(root, lost)]), Err(BookError::Contradiction(_))));
+    let refuted = Line { moves: vec![score("e5", Worth::Loss, 0)], ..Line::default() };
+    assert!(!refuted.worth().is_proved());
+}
+
+#[test]
+fn equally_good_moves_are_all_offered() {
+    let mut scores = line(&[("a1", 600), ("a2", 595), ("a3", 505), ("b1", 498), ("b2", 300)]).moves;
+    scores.push(score("b3", Worth::Estimate(610), 1));
+    assert_eq!(cells_of(&best_moves(&scores, 0.01)), cells("a1 a2"));
+    assert_eq!(cells_of(&even_openings(&scores, Size::default(), 0.01)), cells("a3 b1"));
+    scores.push(score("c1", Worth::Win, 0));
+    assert_eq!(cells_of(&best_moves(&scores, 0.01)), cells("c1"));
+}
+
+#[test]
+fn the_fixture_opens_whole_however_it_was_saved() {
+    let book = Book::parse(FIXTURE).unwrap();
+    assert_eq!(book.to_string(), FIXTURE);
+    let retyped = FIXTURE.to_uppercase().replace(' ', " \t").replace('\n', " \r\n\r\n");
+    assert_eq!(Book::parse(retyped.trim_end()), Ok(book));
+}
+
+#[test]
+fn any_damage_is_refused_with_its_line() {
+    let mut start = 0;
+    for (number, row) in (1..).zip(FIXTURE.lines()) {
+        for index in (start..start + row.len()).filter(|_| number > 1) {
+            let mut text = FIXTURE.to_owned();
+            text.replace_range(
+                index..=index,
+                if &FIXTURE[index..=index] == "L" { "W" } else { "é" },
+            );
+            assert_eq!(Book::parse(&text).unwrap_err().0, number, "{text}");
+        }
+        assert!(Book::parse(&FIXTURE[..start]).is_err());
+        start += row.len() + 1;
+    }
+    let newer = FIXTURE.replace("book 1", "book 2");
+    assert!(Book::parse(&newer).unwrap_err().1.contains("format 2"));
+}

@@ -1,0 +1,51 @@
+//! The claims that a book makes, for a solver to prove again.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use super::key::Key;
+use super::{Book, Score, Worth};
+use crate::board::Color;
+use crate::solver::{SolveRequest, Solver};
+
+/// That a position is lost, or that one of its moves wins or loses.
+pub struct Claim {
+    key: Key,
+    score: Option<Score>,
+}
+
+impl Book {
+    /// Every proof in the book. The deepest come first, because they are parts of the others.
+    pub fn claims(&self) -> Vec<Claim> {
+        let mut lines: Vec<_> = self.lines.iter().collect();
+        lines.sort_by_cached_key(|(key, _)| (Reverse(key.stones()), key.to_string()));
+        let claims = lines.into_iter().flat_map(|(&key, line)| {
+            let proved = line.moves.iter().filter(|score| score.worth.is_proved());
+            let scores = proved.copied().map(Some).chain(line.lost.then_some(None));
+            scores.map(move |score| Claim { key, score })
+        });
+        claims.collect()
+    }
+}
+
+impl Claim {
+    /// Whether the claim is true. None if the solve was stopped first.
+    pub fn check(&self, solver: &mut Solver, request: SolveRequest<'_>) -> Option<bool> {
+        let (key, worth) = match self.score {
+            Some(score) => (self.key.after(score.cell), !score.worth),
+            None => (self.key, Worth::Loss),
+        };
+        let winner = solver.solve(key.board(), Color::Black, request).winner?;
+        Some((winner == Color::Black) == (worth == Worth::Win))
+    }
+}
+
+/// Writes the claim as its line has it.
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.score {
+            Some(score) => write!(f, "{} {}={score}", self.key, score.cell),
+            None => write!(f, "{} lost", self.key),
+        }
+    }
+}

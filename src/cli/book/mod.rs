@@ -1,0 +1,131 @@
+//! `toluene book`: builds, extends, merges, verifies and shows opening books.
+
+mod build;
+mod verify;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::position::PositionArgs;
+use crate::book::{Book, Score, Source, Worth};
+use crate::study::TextBoard;
+
+/// How often progress is shown where it cannot be redrawn in place.
+const LINE_INTERVAL: Duration = Duration::from_secs(10);
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Build a book, or resume its build; --positions is the size to reach
+    Build(build::Args),
+    /// Grow an existing book; --positions is the number to add
+    Extend(build::Args),
+    /// Add books to a book; their order makes no difference
+    Merge {
+        /// The book to add to; it is created if it is missing
+        book: PathBuf,
+        /// The books to add, which are only read
+        #[arg(required = true)]
+        sources: Vec<PathBuf>,
+    },
+    /// Check books, and prove each of their proofs again
+    Verify(verify::Args),
+    /// Show the book's moves in a position
+    Show {
+        /// Read this book in place of the embedded ones
+        #[arg(long, value_name = "FILE")]
+        book: Option<PathBuf>,
+        #[command(flatten)]
+        position: PositionArgs,
+    },
+}
+
+pub(super) fn run(command: &Command) -> anyhow::Result<()> {
+    match command {
+        Command::Build(args) => build::run(args, false),
+        Command::Extend(args) => build::run(args, true),
+        Command::Merge { book, sources } => merge(book, sources),
+        Command::Verify(args) => verify::run(args),
+        Command::Show { book, position } => show(book.as_deref(), position),
+    }
+}
+
+fn merge(path: &Path, sources: &[PathBuf]) -> anyhow::Result<()> {
+    let paths = sources.iter().map(PathBuf::as_path).chain(path.exists().then_some(path));
+    let book = Book::merged(paths.map(Book::read).collect::<Result<Vec<_>, _>>()?)?;
+    book.write(path)?;
+    Ok(writeln!(io::stdout(), "{}", summary(path, &book))?)
+}
+
+fn show(path: Option<&Path>, position: &PositionArgs) -> anyhow::Result<()> {
+    let source = Source::open(path)?;
+    let game = position.game_or_new()?;
+    let (board, mover) = (game.board(), game.to_move());
+    let scores = source.scores(board, mover);
+    let mark = |picture: TextBoard, score: &Score| match score.worth {
+        Worth::Estimate(thousandths) => picture.mark(score.cell, (thousandths + 5) / 10),
+        // `W` is a white stone here.
+        proved => picture.mark(score.cell, if proved == Worth::Win { '+' } else { '-' }),
+    };
+    let picture = scores.iter().fold(TextBoard::new(board).colored(super::is_colored()), mark);
+    let verdict = if source.is_lost(board, mover) {
+        "the position is proved lost."
+    } else if scores.is_empty() {
+        "the position is not in the book."
+    } else {
+        "+ wins, - loses, and a number is an estimate in percent."
+    };
+    let mut out = io::stdout().lock();
+    writeln!(out, "{picture}\n\nWith {mover} to move, {verdict}")?;
+    Ok(scores.iter().try_for_each(|score| writeln!(out, "{:<4}{score}", score.cell))?)
+}
+
+fn summary(path: &Path, book: &Book) -> String {
+    format!(
+        "{}: {} positions, {} proved",
+        path.display(),
+        book.positions(),
+        book.proved_positions()
+    )
+}
+
+fn all_cores() -> u16 {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(256) as u16)
+}
+
+/// A bar on a terminal, and a line now and then elsewhere. Both go to stderr.
+struct Meter {
+    bar: Option<ProgressBar>,
+    unit: &'static str,
+    last_line: Instant,
+}
+
+impl Meter {
+    fn new(unit: &'static str, quiet: bool) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {msg}").expect("a valid template");
+        let bar = (!quiet).then(|| ProgressBar::no_length().with_style(style));
+        Self { bar, unit, last_line: Instant::now() }
+    }
+
+    fn show(&mut self, (done, total): (usize, usize)) {
+        let Some(bar) = &self.bar else { return };
+        let text = format!("{done} of {total} {}, {} s", self.unit, bar.elapsed().as_secs());
+        if !bar.is_hidden() {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+            bar.set_message(text);
+        } else if self.last_line.elapsed() >= LINE_INTERVAL {
+            self.last_line = Instant::now();
+            // A closed stderr is no reason to stop.
+            let _ = writeln!(io::stderr(), "{text}");
+        }
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,63 @@
+//! `toluene book verify`: proves every proof of a book again, with a solver that has not seen it.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::ensure;
+use clap::value_parser;
+
+use super::{Meter, all_cores, summary};
+use crate::book::Book;
+use crate::cli::match_run::seconds;
+use crate::params::Settings;
+use crate::solver::{Progress, SolveRequest, Solver};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The books, which are only read
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Give up on a proof after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// The threads that solve [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Change a `param_dfpn` setting; may be repeated
+    #[arg(long, num_args = 2, value_names = ["KEY", "VALUE"], allow_negative_numbers = true)]
+    set: Vec<String>,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let threads = args.threads.unwrap_or_else(all_cores).into();
+    let mut settings = Settings { threads, ..Settings::default() };
+    for [key, value] in args.set.as_chunks().0 {
+        settings.set("param_dfpn", key, value)?;
+    }
+    let books = args.files.iter().map(|path| Book::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let mut all_hold = true;
+    for (path, book) in args.files.iter().zip(books) {
+        let (claims, mut solver) = (book.claims(), Solver::new(&settings));
+        let (mut meter, mut confirmed) = (Meter::new("proofs", args.quiet), 0);
+        for (done, claim) in claims.iter().enumerate() {
+            meter.show((done, claims.len()));
+            let mut show = |_: &Progress| meter.show((done, claims.len()));
+            let request = SolveRequest::new().time(args.time.unwrap_or(settings.solve_time()));
+            match claim.check(&mut solver, request.on_progress(&mut show)) {
+                Some(true) => confirmed += 1,
+                Some(false) => writeln!(io::stdout(), "false: {claim}")?,
+                None => writeln!(io::stdout(), "out of time: {claim}")?,
+            }
+        }
+        drop(meter);
+        let (book, claimed) = (summary(path, &book), claims.len());
+        writeln!(io::stdout(), "{book}; {confirmed} of {claimed} proofs confirmed")?;
+        all_hold &= confirmed == claimed;
+    }
+    ensure!(all_hold, "not every proof was confirmed");
+    Ok(())
+}
