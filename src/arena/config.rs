@@ -34,6 +34,8 @@ pub(crate) enum Format {
     RoundRobin,
     /// The first engine meets each of the others.
     Gauntlet,
+    /// Each engine meets the next two, so a list in order of strength wastes few games on routs.
+    Ladder,
 }
 
 /// A board and its openings.
@@ -112,7 +114,9 @@ impl Config {
     pub(super) fn meetings(&self) -> Vec<[usize; 2]> {
         let count = self.engines.len();
         let hosts = if self.format == Format::Gauntlet { 1 } else { count };
-        (0..hosts).flat_map(|host| (host + 1..count).map(move |guest| [host, guest])).collect()
+        let reach = if self.format == Format::Ladder { 2 } else { count };
+        let guests = |host| (host + 1..count).take(reach).map(move |guest| [host, guest]);
+        (0..hosts).flat_map(guests).collect()
     }
 
     /// The pairs count through meetings, boards, clocks and openings like the wheels of an

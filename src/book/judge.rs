@@ -10,7 +10,7 @@ use crate::board::{Board, CellSet, Color};
 use crate::control::Control;
 use crate::inferior::FillKind;
 use crate::knowledge::{Proof, Verdict, finishing_move};
-use crate::mcts::{Candidate, Goal, Outcome, RootPosition, Search, Task, Value};
+use crate::mcts::{Candidate, Goal, Outcome, Pace, RootPosition, Search, Task, Value};
 use crate::solver::{Scratch, Solver};
 
 /// A key always has Black to move.
@@ -75,6 +75,7 @@ impl<'a> Judge<'a> {
             settings: &self.plan.settings,
             solver: self.solver,
             control: self.control,
+            pace: Pace::Fixed,
             max_simulations: self.plan.settings.max_games,
             only_best_move: false,
         };

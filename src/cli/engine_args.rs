@@ -6,10 +6,14 @@ use std::time::UNIX_EPOCH;
 use super::network::NetworkArg;
 use crate::book::{BookError, Source};
 use crate::engine::Settings;
-use crate::params::{Evaluation, Player};
+use crate::params::{Evaluation, FULL_STRENGTH, Player};
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
+    /// The strength of play, from 1 (nearly random) to 10 (full)
+    #[arg(long, value_name = "N", default_value_t = FULL_STRENGTH, conflicts_with = "player")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=FULL_STRENGTH))]
+    level: u64,
     /// The search that chooses moves
     #[arg(long, value_enum, ignore_case = true, default_value = "mcts")]
     player: Player,
@@ -34,6 +38,7 @@ impl EngineArgs {
         Settings {
             player: self.player,
             evaluation: self.evaluation,
+            level: self.level,
             use_book: !self.no_book,
             ..Settings::default()
         }

@@ -35,7 +35,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FOLDER", conflicts_with_all = RULES)]
     #[arg(conflicts_with_all = ["dir", "event", "games"])]
     report: Option<PathBuf>,
-    /// Play the round robin or gauntlet in this TOML file
+    /// Play the round robin, gauntlet or ladder in this TOML file
     #[arg(long, value_name = "FILE", conflicts_with_all = RULES)]
     event: Option<PathBuf>,
     /// The board, such as 13 or 7x5

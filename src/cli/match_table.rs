@@ -10,6 +10,7 @@ pub(super) fn title(summary: &Summary) -> String {
     let who = match (&summary.engines[..], summary.format) {
         ([first, second], _) => format!("{} against {}", first.name, second.name),
         (engines, Format::Gauntlet) => format!("Gauntlet of {}", engines[0].name),
+        (_, Format::Ladder) => "Ladder".to_owned(),
         (_, Format::RoundRobin) => "Round robin".to_owned(),
     };
     let swap = if summary.swap { " with swap" } else { "" };

@@ -19,7 +19,9 @@
 mod book;
 mod classical;
 mod clock;
+mod level;
 mod player;
+mod ponder;
 mod request;
 mod root;
 #[cfg(test)]
@@ -30,6 +32,6 @@ pub use crate::control::StopFlag;
 pub use crate::mcts::{Candidate, Report, Value};
 pub use crate::net::{Network, NetworkError};
 pub use crate::params::{SettingError, Settings};
-pub(crate) use clock::{Clock, Period};
+pub(crate) use clock::{Budget, Clock, Overtime, Period};
 pub use player::{Decision, Engine};
 pub use request::Request;

@@ -5,6 +5,7 @@ use std::time::Instant;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::level::Level;
 use super::request::Limits;
 use super::root::Root;
 use super::win::Win;
@@ -13,7 +14,7 @@ use crate::board::{Board, Cell, Color, Game, Move};
 use crate::book::Source;
 use crate::inferior::Inferior;
 use crate::knowledge::Analyzer;
-use crate::mcts::{Goal, Outcome, RootPosition, Search, Task};
+use crate::mcts::{Goal, Outcome, Pace, RootPosition, Search, Task};
 use crate::net::Inference;
 use crate::params::Player;
 use crate::solver::{Scratch, Solver};
@@ -119,18 +120,23 @@ impl Engine {
             && board.occupied().is_empty();
         let question = Question {
             goal: if may_be_swapped { Goal::EvenOpening } else { Goal::Win },
-            last_move: match game.moves().last() {
-                Some(&(_, Move::Place(cell))) => Some(cell),
-                _ => None,
-            },
+            last_move: last_stone(game),
             only_best_move: !may_swap,
         };
-        if let Some(decision) = self.consult_book(&board, color, question, may_swap, &limits) {
+        let level = Level::of(&self.settings);
+        if level.is_none()
+            && let Some(decision) = self.consult_book(&board, color, question, may_swap, &limits)
+        {
             return decision;
         }
-        let report = self.think(&board, color, question, limits);
+        let report = match level {
+            Some(level) => self.think_at(level, (&board, color), question, limits),
+            None => self.think(&board, color, question, limits),
+        };
+        let choice =
+            level.map_or(report.candidates.first(), |level| level.draw(&report, &mut self.rng));
         let win_rate = f64::from(report.value.win_rate());
-        let action = match report.candidates.first() {
+        let action = match choice {
             None => Move::Resign,
             Some(_) if may_swap && win_rate < 0.5 => Move::SwapPieces,
             Some(_) if win_rate < self.settings.resign_threshold => Move::Resign,
@@ -145,7 +151,7 @@ impl Engine {
         self.think(board, mover, question, request.start(&self.settings))
     }
 
-    fn think(
+    pub(super) fn think(
         &mut self,
         board: &Board,
         mover: Color,
@@ -176,6 +182,7 @@ impl Engine {
                     settings: &self.settings,
                     solver: &self.solver,
                     control: &limits.control,
+                    pace: limits.stretched.as_ref().map_or(Pace::Fixed, Pace::Flexible),
                     max_simulations: if forced { 1 } else { limits.simulations },
                     only_best_move: question.only_best_move,
                 };
@@ -200,5 +207,12 @@ impl Engine {
         }
         report.elapsed = started.elapsed();
         report
+    }
+}
+
+pub(super) fn last_stone(game: &Game) -> Option<Cell> {
+    match game.moves().last() {
+        Some(&(_, Move::Place(cell))) => Some(cell),
+        _ => None,
     }
 }

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::{Report, Settings, StopFlag};
+use super::{Budget, Report, Settings, StopFlag};
 use crate::control::Control;
 
 /// How long one search may run, and who watches it. By default the settings decide.
 #[derive(Default)]
 pub struct Request<'a> {
     control: Control,
-    time: Option<Duration>,
+    budget: Option<Budget>,
     open_ended: bool,
     progress: Option<&'a mut dyn FnMut(&Report)>,
 }
@@ -27,7 +27,12 @@ impl<'a> Request<'a> {
 
     /// Takes the place of `max_time`.
     pub fn time(self, time: Duration) -> Self {
-        Self { time: Some(time), ..self }
+        self.budget(Budget::fixed(time))
+    }
+
+    /// The same for a move on a clock.
+    pub(crate) fn budget(self, budget: Budget) -> Self {
+        Self { budget: Some(budget), ..self }
     }
 
     /// Lifts both limits: only a stop flag or a proof ends the search.
@@ -42,19 +47,25 @@ impl<'a> Request<'a> {
 
     /// Starts the clock.
     pub(super) fn start(self, settings: &Settings) -> Limits<'a> {
-        let time = self.time.unwrap_or(Duration::from_secs_f64(settings.max_time));
-        let (control, simulations) = if self.open_ended {
-            (self.control, u64::MAX)
-        } else {
-            (self.control.or_after(time), settings.max_games)
-        };
-        Limits { control, simulations, progress: self.progress }
+        let Self { control, budget, open_ended, progress } = self;
+        if open_ended {
+            return Limits { control, stretched: None, simulations: u64::MAX, progress };
+        }
+        let budget = budget.unwrap_or(Budget::fixed(Duration::from_secs_f64(settings.max_time)));
+        Limits {
+            control: control.or_after(budget.target),
+            stretched: budget.limit.map(|limit| control.or_after(limit)),
+            simulations: settings.max_games,
+            progress,
+        }
     }
 }
 
 /// A request whose clock is running.
 pub(super) struct Limits<'a> {
     pub control: Control,
+    /// The later end up to which the tree search may stretch its time.
+    pub stretched: Option<Control>,
     pub simulations: u64,
     pub progress: Option<&'a mut dyn FnMut(&Report)>,
 }

@@ -74,6 +74,9 @@ fn table() -> Vec<Command> {
         command("eval-resist-cells [COLOR]", knowledge::currents, "The current through each cell, by which moves are ordered.").searches().in_hexgui("pspairs/Evaluation: Currents", ""),
 
         command("time_settings MAIN PERIOD STONES", time::time_settings, "Sets both clocks, in seconds, and lets them govern."),
+        command("kata-time_settings KIND [NUMBER...]", time::kata_time_settings, "The same for other kinds of clock, as in `fischer 300 5`."),
+        command("kgs-time_settings KIND [NUMBER...]", time::kata_time_settings, "The same as `kata-time_settings`."),
+        command("kata-list_time_settings", time::kinds, "The kinds of clock."),
         command("time_left [COLOR [SECONDS [STONES]]]", time::time_left, "Shows the clocks, or sets one."),
 
         command("loadsgf FILE [MOVES] [GAME]", files::loadsgf, "Loads the main line of a record (SGF, a HexWorld link or a list of moves), or only its first moves. GAME picks one of several, from 1."),

@@ -10,9 +10,9 @@ use super::framing::{self, Line};
 use super::handlers::solver::use_database;
 use super::handlers::time::Clocks;
 use super::{commands, input};
-use crate::board::{Game, Size};
+use crate::board::{Board, Color, Game, Size};
 use crate::book::Source;
-use crate::engine::{Engine, Network, Report, Settings};
+use crate::engine::{Engine, Network, Overtime, Report, Settings};
 use crate::inferior::{Inferior, LoadError};
 use crate::record::{self, Record};
 use crate::solver::Database;
@@ -29,6 +29,8 @@ pub struct Session {
     pub(super) record: Record,
     pub(super) clocks: Clocks,
     pub(super) last_search: Option<Report>,
+    /// The position after the engine's last move, if it is still to be decided.
+    pub(super) awaits_reply: Option<(Board, Color)>,
     /// The solved positions, which the engine's solver shares.
     pub(super) database: Option<Arc<Database>>,
     /// HexGui is the only client that asks for its analyze list.
@@ -45,11 +47,12 @@ impl Session {
     pub fn new(name: &str, size: Size, settings: Settings, seed: u64) -> Self {
         Self {
             name: name.to_owned(),
-            clocks: Clocks::new(&settings, None),
+            clocks: Clocks::new(&settings, Overtime::None),
             engine: Engine::new(settings, seed),
             seed,
             record: Record::new(Game::new(size)),
             last_search: None,
+            awaits_reply: None,
             database: None,
             client_is_hexgui: false,
             warned: HashSet::new(),
@@ -100,6 +103,10 @@ impl Session {
             // One write, because PlayHex takes a pause for the end of the reply.
             self.output.write_all(framing::frame(&line.id, &reply).as_bytes())?;
             self.output.flush()?;
+            let game = &self.record.game;
+            if !self.has_quit && self.awaits_reply == Some((*game.board(), game.to_move())) {
+                self.engine.ponder(game, &signals.superseded);
+            }
         }
         Ok(())
     }
@@ -153,6 +160,6 @@ impl Session {
     pub(super) fn begin(&mut self, record: Record) {
         self.record = record;
         self.clocks.restart(self.engine.settings());
-        self.last_search = None;
+        (self.last_search, self.awaits_reply) = (None, None);
     }
 }

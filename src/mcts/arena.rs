@@ -19,6 +19,11 @@ impl Arena {
         self.nodes.len()
     }
 
+    /// The nodes that are still free.
+    pub fn room(&self) -> usize {
+        self.nodes.len() - self.used.load(Ordering::Relaxed)
+    }
+
     /// Room for `moves` children and `filled` stones that no other call gets, unless it is full.
     pub fn allocate(&self, moves: usize, filled: usize) -> Option<Block> {
         let grow = |used| Some(used + moves + filled).filter(|&end| end <= self.nodes.len());

@@ -11,6 +11,7 @@ mod grow;
 mod guided;
 mod gumbel;
 mod node;
+mod pace;
 mod prior;
 mod puct;
 mod report;
@@ -29,6 +30,7 @@ mod sync {
 }
 
 pub use gumbel::{Gumbel, Lesson};
+pub use pace::Pace;
 pub use report::{Candidate, Report, Value};
 pub use reuse::RootPosition;
 pub use search::{Goal, Outcome, Search, Task};

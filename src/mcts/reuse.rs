@@ -8,7 +8,7 @@ use crate::board::{Board, Color};
 use crate::control::Control;
 
 /// The position at the root of a tree.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct RootPosition {
     /// The stones really played.
     pub real: Board,

@@ -10,9 +10,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::grow::solver_budget;
 use super::guided::Guide;
 use super::node::Node;
+use super::pace::{Contender, Pace, Pacer};
 use super::tree::Tree;
 use super::walker::Walker;
 use super::{Goal, Outcome, Report, Task, Value};
+use crate::board::Size;
 use crate::control::{Control, StopFlag};
 use crate::knowledge::Proof;
 use crate::net::Cache;
@@ -38,7 +40,10 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn new(tree: &'a Tree, cache: &'a Cache, salt: u64, task: &'a Task<'a>) -> Self {
         let done = StopFlag::new();
-        let control = task.control.or_flag(&done);
+        let control = match task.pace {
+            Pace::Flexible(limit) if task.goal == Goal::Win => limit.or_flag(&done),
+            _ => task.control.or_flag(&done),
+        };
         let (reserved, proof) = Default::default();
         Self { tree, cache, salt, task, control, done, reserved, proof, started: Instant::now() }
     }
@@ -52,8 +57,9 @@ impl<'a> Run<'a> {
     ) {
         let mut walker = Walker::new(self.guide(), self.task, scratch, rng);
         let mut reported = self.started;
+        let mut pacer = Pacer::new(self.task.control.time_left().unwrap_or_default());
         let _ends_the_others = self.done.raise_on_drop();
-        while self.step(&mut walker) && !(self.task.only_best_move && self.is_settled()) {
+        while self.step(&mut walker) && !self.has_enough(&mut pacer) {
             if reported.elapsed() >= PROGRESS_INTERVAL {
                 self.drop_refuted_moves();
                 progress(&self.report());
@@ -120,6 +126,9 @@ impl<'a> Run<'a> {
 
     /// Marks the moves that the solver has refuted as lost.
     fn drop_refuted_moves(&self) {
+        if !self.task.settings.uses_knowledge() {
+            return;
+        }
         let position = &self.task.position;
         let refuted = self.task.solver.refuted_moves(&position.real, position.mover);
         let lost = self.moves().iter().filter(|child| refuted.contains(child.cell()));
@@ -130,11 +139,46 @@ impl<'a> Run<'a> {
         self.tree.children(&self.tree.root)
     }
 
+    /// Whether to end before any limit is met.
+    fn has_enough(&self, pacer: &mut Pacer) -> bool {
+        let mut left = self.control.time_left();
+        match self.task.pace {
+            Pace::Pondering => return self.tree.arena.room() < Size::MAX_AREA,
+            Pace::Flexible(_) if self.task.goal == Goal::Win => {
+                let [Some(leader), Some(rival)] = self.leaders() else { return true };
+                let contender = |node: &Node| Contender {
+                    visits: node.visits(),
+                    win_rate: self.tree.win_rate(node),
+                };
+                let due = pacer.time_left(self.started.elapsed(), [leader, rival].map(contender));
+                if due.is_zero() {
+                    return true;
+                }
+                left = left.min(Some(due));
+            }
+            _ => {}
+        }
+        self.task.only_best_move && self.is_settled(left)
+    }
+
+    /// The two most visited moves that are not proved.
+    fn leaders(&self) -> [Option<&Node>; 2] {
+        let open = self.moves().iter().filter(|child| child.link().proved().is_none());
+        let trails = |other: Option<&Node>, child: &Node| {
+            other.is_none_or(|other| other.visits() < child.visits())
+        };
+        open.fold([None; 2], |[first, second], child| match trails(second, child) {
+            true if trails(first, child) => [Some(child), first],
+            true => [first, Some(child)],
+            false => [first, second],
+        })
+    }
+
     /// Whether the most visited move leads by more than the simulations still to come.
-    fn is_settled(&self) -> bool {
+    fn is_settled(&self, time_left: Option<Duration>) -> bool {
         let simulations = self.reserved.load(Ordering::Relaxed);
         let mut to_come = self.task.max_simulations.saturating_sub(simulations);
-        if let Some(left) = self.control.time_left() {
+        if let Some(left) = time_left {
             let elapsed = self.started.elapsed();
             // Early on, the measured speed says too little.
             if elapsed * 8 > left {
@@ -144,11 +188,8 @@ impl<'a> Run<'a> {
         if to_come > self.tree.root.visits().into() {
             return false;
         }
-        let open = self.moves().iter().filter(|child| child.link().proved().is_none());
-        let (first, second) = open
-            .map(Node::visits)
-            .fold((0, 0), |top, visits| (top.0.max(visits), top.1.max(top.0.min(visits))));
-        u64::from(first - second) > to_come
+        let [first, second] = self.leaders().map(|child| child.map_or(0, Node::visits));
+        u64::from(first.saturating_sub(second)) > to_come
     }
 
     fn report(&self) -> Report {

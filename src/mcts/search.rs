@@ -3,12 +3,12 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Report;
 use super::node::Node;
 use super::prior::{self, Context, Priors};
 use super::reuse::{self, RootPosition};
 use super::run::Run;
 use super::tree::Tree;
+use super::{Pace, Report};
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::control::Control;
 use crate::knowledge::Proof;
@@ -41,6 +41,7 @@ pub struct Task<'a> {
     pub settings: &'a Settings,
     pub solver: &'a Solver,
     pub control: &'a Control,
+    pub pace: Pace<'a>,
     pub max_simulations: u64,
     /// Stop once the limits leave no other move a chance to catch up.
     pub only_best_move: bool,
@@ -90,6 +91,35 @@ impl Search {
         rng: &mut impl Rng,
         progress: &mut dyn FnMut(&Report),
     ) -> Outcome {
+        self.plant(task, &mut scratches[0]);
+        self.grow(task, scratches, rng, progress)
+    }
+
+    /// Searches only to fill the tree. However often it is stopped, and however soon, the tree loses
+    /// nothing.
+    pub fn ponder(&mut self, task: &Task<'_>, scratches: &mut Vec<Scratch>, rng: &mut impl Rng) {
+        let fits = self.memory.as_ref().is_some_and(|memory| memory.suits(task.settings));
+        if !(fits && self.position == Some(task.position)) {
+            let previous = self.plant(task, &mut scratches[0]);
+            // The copy may be cut short, but the tree that it was made from is whole.
+            if let (Some(_), Some(memory)) = (previous, &mut self.memory)
+                && task.control.should_stop()
+            {
+                memory.trees.swap(0, 1);
+                self.position = previous;
+                return;
+            }
+        }
+        self.grow(task, scratches, rng, &mut |_| {});
+    }
+
+    fn grow(
+        &self,
+        task: &Task<'_>,
+        scratches: &mut Vec<Scratch>,
+        rng: &mut impl Rng,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Outcome {
         let settings = task.settings;
         let solver_threads = usize::from(
             settings.use_parallel_solver && settings.uses_knowledge() && task.goal == Goal::Win,
@@ -97,11 +127,13 @@ impl Search {
         scratches
             .resize_with(settings.num_threads as usize + solver_threads, || task.solver.scratch());
         let (own, others) = scratches.split_first_mut().expect("there is at least one thread");
-        let Memory { trees: [tree, _], cache, .. } = self.plant(task, own);
+        let Memory { trees: [tree, _], cache, .. } = self.memory.as_ref().expect("it is planted");
         let run = Run::new(tree, cache, rng.next_u64(), task);
         crossbeam::scope(|scope| {
             let run = &run;
-            for (index, scratch) in others.iter_mut().enumerate() {
+            // With no time left, a thread would only have to be waited for.
+            let is_needed = !task.control.should_stop();
+            for (index, scratch) in others.iter_mut().enumerate().filter(|_| is_needed) {
                 let rng = Xoshiro256PlusPlus::from_rng(rng);
                 let solves = index < solver_threads;
                 let work = move |_: &_| {
@@ -142,7 +174,8 @@ impl Search {
         tree.children(node).iter().find(|child| child.link().proved() == Some(true)).map(Node::cell)
     }
 
-    fn plant(&mut self, task: &Task<'_>, scratch: &mut Scratch) -> &Memory {
+    /// Makes the task's position the root, and returns the old root's if its tree is kept.
+    fn plant(&mut self, task: &Task<'_>, scratch: &mut Scratch) -> Option<RootPosition> {
         let (settings, position) = (task.settings, &task.position);
         let mut previous = self.position.replace(*position).filter(|_| settings.reuse_subtree);
         if self.memory.take_if(|memory| !memory.suits(settings)).is_some() {
@@ -165,13 +198,14 @@ impl Search {
             );
         }
         let control = task.control.share(REUSE_TIME_SHARE);
-        for child in tree.children(&tree.root).iter().take_while(|_| !control.should_stop()) {
+        let may_look_up = |_: &_| settings.uses_knowledge() && !control.should_stop();
+        for child in tree.children(&tree.root).iter().take_while(may_look_up) {
             let after = position.filled.with(position.mover, child.cell());
             if let Some(winner) = task.solver.known_winner(&after, !position.mover) {
                 child.prove(winner == position.mover);
             }
         }
-        memory
+        previous
     }
 }
 

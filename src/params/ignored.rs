@@ -28,7 +28,7 @@ pub static IGNORED: &[(&str, &str)] = &[
         "param_mohex",
         "backup_ice_info bias_term extend_unstable_search fillin_map_bits first_play_urgency \
         lazy_delete livegfx_interval lock_free move_select number_playouts_per_visit \
-        perform_pre_search playout_global_gamma_cap ponder prior_pruning randomize_rave_frequency \
+        perform_pre_search playout_global_gamma_cap prior_pruning randomize_rave_frequency \
         search_singleton time_control_override use_root_data vc_progressive_bias vcm_gamma \
         weight_rave_updates",
     ),

@@ -12,6 +12,9 @@ pub use choice::{Evaluation, Evaluator, Player};
 pub use ignored::{IGNORED, is_ignored};
 use value::Value;
 
+/// The highest `level`.
+pub(crate) const FULL_STRENGTH: u64 = 10;
+
 /// Why a setting was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -103,10 +106,14 @@ settings! {
         book_work_per_second: f64 = 1000.0, 0.0..=1e9, "The simulations that a book estimate must rest on, for each second and thread of the search that it replaces.";
     }
     param_mohex {
+        level: u64 = FULL_STRENGTH, 1..=FULL_STRENGTH, "The strength of play, from nearly random to full. Analysis is always at full strength.";
         evaluator: Evaluator = Evaluator::Network, (), "What values a leaf of the tree.";
         max_time: f64 = 10.0, 0.0..=1e9, "Seconds for a move, the whole command included.";
         max_games: u64 = 99_999_999, 1..=u64::MAX, "Simulations for a move.";
         use_time_management: bool = false, (), "Take each move's time from the clock, not from `max_time`.";
+        lag: f64 = 0.005, 0.0..=1e3, "Seconds that each move costs on the clock beyond the engine's own time, as over a network.";
+        split_time_evenly: bool = false, (), "Give each move an equal share of the clock, whatever the position.";
+        ponder: bool = false, (), "Think on the opponent's time, after each `genmove`.";
         max_memory: u64 = 2_000_000_000, 1 << 20..=1 << 36, "Bytes for the tree. They are committed only as they are used.";
         num_threads: u64 = 1, 1..=256, "Search threads.";
         reuse_subtree: bool = true, (), "Start from what the last search learned about the position.";

@@ -27,6 +27,15 @@ fn a_seed_repeats_a_game() {
 }
 
 #[test]
+fn a_level_is_set_by_its_flag_and_checked() {
+    let output = run(".".as_ref(), &["--level", "3"], "param_mohex");
+    assert!(String::from_utf8_lossy(&output.stdout).contains("] level 3\n"));
+    for args in [&["--level=0"][..], &["--level=11"], &["--level=3", "--player=alphabeta"]] {
+        assert_eq!(run(".".as_ref(), args, "").status.code(), Some(2), "{args:?}");
+    }
+}
+
+#[test]
 fn a_failing_config_names_its_line_and_exits_with_1() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.htp"), "name\nparam_mohex max_gmes 5").unwrap();

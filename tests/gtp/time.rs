@@ -1,5 +1,8 @@
 //! Which limit ends a search. The other limits are set so high that obeying them is a hang.
 
+use std::thread;
+use std::time::Duration;
+
 use crate::process::{CELL, Process, matches};
 
 fn unlimited() -> Process {
@@ -17,6 +20,15 @@ fn each_kind_of_time_limit_ends_a_search() {
         "time_settings 1 0 0",
         "time_settings 0 1 10",
         "time_settings 100000 1 1; time_left b 1 10",
+        "kata-time_settings absolute 1",
+        "kata-time_settings fischer 0.3 100000",
+        "kata-time_settings fischer-capped 100000 1 -1 0.3",
+        "kata-time_settings canadian 0 1 10",
+        "kgs-time_settings byoyomi 0 0.3 5",
+        "time_settings 100000 0 0; time_left b 1000 0; param_mohex lag 1000",
+        "time_settings 1 0 0; param_mohex split_time_evenly 1",
+        "time_settings 1 0 0; param_game player alphabeta",
+        "param_mohex level 6",
         "time_left b 1",
         "time_left b 0 0",
         "time_settings 0 1 0; param_mohex max_time 0.01",
@@ -45,4 +57,63 @@ fn clocks_follow_their_players_through_a_swap_and_its_undo() {
     assert_eq!(engine.all("play w swap-pieces; play w a1; time_left"), "Black: 20, White: 10");
     engine.all("clear_board; play b c3; play w swap-pieces; time_left b 9; time_left w 99");
     assert_eq!(engine.all("play w a1; time_left"), "Black: 9, White: 99");
+}
+
+#[test]
+fn an_increment_is_added_up_to_its_cap() {
+    let mut engine = Process::quick();
+    let left = engine.all("kata-time_settings Fischer 1000 500; genmove b; time_left b");
+    assert!((1400.0..1500.0).contains(&left.parse::<f64>().unwrap()), "{left}");
+    engine.all("kata-time_settings fischer-capped 1000 500 1200 -1; genmove w");
+    assert_eq!(engine.ok("time_left"), "Black: 1000, White: 1200");
+}
+
+#[test]
+fn a_bad_clock_is_refused_and_changes_nothing() {
+    let mut engine = Process::quick();
+    engine.ok("kata-time_settings absolute 7");
+    for (args, cause) in [
+        ("hourglass 5", "'hourglass' is not one of: none absolute"),
+        ("fischer 5", "usage: kata-time_settings fischer MAIN INCREMENT"),
+        ("none 5", "usage: kata-time_settings none"),
+        ("fischer 5 -1", "'-1'"),
+        ("byoyomi 5 1 1.5", "'1.5'"),
+        ("fischer-capped 5 1 nan 1", "'nan'"),
+    ] {
+        let error = engine.fails(&format!("kata-time_settings {args}"));
+        assert!(error.contains(cause), "{error}");
+    }
+    assert_eq!(engine.ok("time_left b"), "7");
+    assert!(engine.all("kata-time_settings none; param_mohex").contains("use_time_management 0"));
+}
+
+#[test]
+fn a_forced_or_proved_move_takes_no_time_from_a_long_clock() {
+    let mut engine = unlimited();
+    engine.all("time_settings 10000000 0 0; boardsize 3; genmove b; genmove w");
+    engine.all("param_mohex knowledge_threshold 0; boardsize 11");
+    (1..=10).for_each(|row| drop(engine.ok(&format!("play b a{row}"))));
+    assert_eq!(engine.ok("genmove w"), "a11");
+}
+
+#[test]
+fn pondering_fills_the_tree_and_gives_way_to_any_command() {
+    for evaluator in ["network", "playouts"] {
+        let mut engine = unlimited();
+        engine.all(&format!("param_mohex evaluator {evaluator}; param_mohex num_threads 2"));
+        engine.all("param_mohex ponder 1; param_mohex max_time 0; genmove b");
+        // The commands run few simulations, so the others are from the pauses.
+        let has_pondered = (1..100).any(|searches| {
+            thread::sleep(Duration::from_millis(20 * searches));
+            engine.all("showboard; param_mohex max_time 100000; param_mohex max_games 1");
+            let values = engine.all("mohex-find-top-moves w; mohex-values");
+            engine.all("param_mohex max_games 1000000000000");
+            let visits = values.split(' ').filter_map(|word| word.split_once('@'));
+            // Large counts are abbreviated.
+            visits.map(|(_, count)| count.parse().unwrap_or(1000)).sum::<u64>() > 50 + 10 * searches
+        });
+        assert!(has_pondered, "{evaluator}");
+        engine.close_input();
+        engine.assert_exits();
+    }
 }

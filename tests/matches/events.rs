@@ -70,6 +70,19 @@ fn a_gauntlet_covers_each_board_and_clock_and_resumes() {
     assert_eq!(kinds.len(), 16);
 }
 
+#[test]
+fn on_a_ladder_each_engine_meets_the_next_two() {
+    let scratch = Scratch::new();
+    let engines = ["a", "b", "c", "d"].map(|name| (name, "rows"));
+    scratch.write("event.toml", &event("format = 'ladder'\nsize = 2\ngames = 2", &engines));
+    play(&scratch, "");
+    let names = |result: &Value| {
+        ["black", "white"].map(|side| result[side]["name"].as_str().unwrap().to_owned()).concat()
+    };
+    let games: Vec<_> = scratch.results().iter().map(names).collect();
+    assert_eq!(games.join(" "), "ab ba ac ca bc cb bd db cd dc");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn growth_in_memory_shows() {
@@ -106,7 +119,7 @@ fn a_bad_file_is_explained_before_anything_is_written() {
         ("size = []", "give 1 to 400 values"),
         (&format!("size = {}", "[".repeat(100_000)), "line 1"),
         ("clock = '1:00'", "line 1: '1:00' is not a clock"),
-        ("format = 'swiss'", "expected `round-robin` or `gauntlet`"),
+        ("format = 'swiss'", "expected one of `round-robin`, `gauntlet`"),
         ("games = 3", "even number"),
         ("margin = nan", "the margin must be"),
         ("version = 2", "the file is version 2"),

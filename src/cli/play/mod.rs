@@ -17,6 +17,7 @@ use table::Table;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   toluene play
+  toluene play --level 3
   toluene play --size 9 --as white --player alphabeta
   toluene play game.sgf --after 20
 

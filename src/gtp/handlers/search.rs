@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::game::make_move;
 use crate::board::{Color, Move, Size};
-use crate::engine::{Candidate, Report, Request};
+use crate::engine::{Candidate, Report, Request, Value};
 use crate::gtp::call::{Call, Reply, list};
 use crate::gtp::{Session, graphics};
 
@@ -17,6 +17,10 @@ pub fn genmove(session: &mut Session, call: &Call<'_>) -> Reply {
     // A swap of sides has moved the player, and the clock, to the other colour.
     let now_playing = if action == Move::SwapSides { !color } else { color };
     session.clocks.charge(now_playing, start.elapsed());
+    // A proved game needs no more thought, and the tree may hold the proof.
+    let is_open = action != Move::Resign
+        && session.last_search.as_ref().is_some_and(|it| matches!(it.value, Value::Estimate(_)));
+    session.awaits_reply = is_open.then(|| (*session.game().board(), session.game().to_move()));
     Ok(spell(session, action))
 }
 
@@ -34,9 +38,9 @@ fn choose(session: &mut Session, call: &Call<'_>, color: Color) -> Move {
     if record.game.board_for(color) != *board {
         clocks.exchange_late();
     }
-    let time = clocks.time_for_move(color, board.empty_cells().len(), engine.settings());
+    let budget = clocks.budget(color, board, engine.settings());
     let mut draw = |report: &Report| graphics::send(output, graphics::uct(report));
-    let mut request = Request::new().stop_on(&call.signals.interrupted).time(time);
+    let mut request = Request::new().stop_on(&call.signals.interrupted).budget(budget);
     if engine.settings().use_livegfx {
         request = request.on_progress(&mut draw);
     }

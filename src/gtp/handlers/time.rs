@@ -2,15 +2,25 @@
 
 use std::time::Duration;
 
-use crate::board::Color;
-use crate::engine::{Clock, Period, Settings};
+use crate::board::{Board, Color};
+use crate::engine::{Budget, Clock, Overtime, Period, Settings};
 use crate::gtp::Session;
 use crate::gtp::call::{Call, DONE, Reply};
+
+/// The kinds of clock in `kata-time_settings`, and the arguments of each.
+const KINDS: [(&str, &[&str]); 6] = [
+    ("none", &[]),
+    ("absolute", &["MAIN"]),
+    ("byoyomi", &["MAIN", "PERIOD", "PERIODS"]),
+    ("canadian", &["MAIN", "PERIOD", "STONES"]),
+    ("fischer", &["MAIN", "INCREMENT"]),
+    ("fischer-capped", &["MAIN", "INCREMENT", "MAX_MAIN", "MAX_MOVE"]),
+];
 
 #[derive(Clone, Copy)]
 pub struct Clocks {
     players: [Clock; 2],
-    overtime: Option<Period>,
+    overtime: Overtime,
     /// Whether the client has reported a time in this game, and so is watching the clock.
     are_watched: bool,
     /// Whether it has done so since the last move.
@@ -18,7 +28,7 @@ pub struct Clocks {
 }
 
 impl Clocks {
-    pub fn new(settings: &Settings, overtime: Option<Period>) -> Self {
+    pub fn new(settings: &Settings, overtime: Overtime) -> Self {
         let clock = Clock::new(Duration::from_secs_f64(settings.game_time), overtime);
         Self { players: [clock; 2], overtime, are_watched: false, are_fresh: false }
     }
@@ -48,13 +58,13 @@ impl Clocks {
         self.players[color].charge(spent);
     }
 
-    pub fn time_for_move(&self, color: Color, empty_cells: usize, settings: &Settings) -> Duration {
-        let budget = self.players[color].budget(empty_cells);
+    pub fn budget(&self, color: Color, board: &Board, settings: &Settings) -> Budget {
+        let budget = self.players[color].budget(board, settings);
         let max_time = Duration::from_secs_f64(settings.max_time);
         match (settings.use_time_management, self.are_watched) {
             (true, _) => budget,
-            (false, true) => budget.min(max_time),
-            (false, false) => max_time,
+            (false, true) => Budget::fixed(budget.target.min(max_time)),
+            (false, false) => Budget::fixed(max_time),
         }
     }
 }
@@ -67,17 +77,55 @@ fn stones(call: &Call<'_>, index: usize) -> Reply<u32> {
     Ok(call.number(index, "a number of stones", 0..=1_000_000)?.unwrap_or(0))
 }
 
+/// Sets both clocks. With no `main` time they stop governing.
+fn start(session: &mut Session, main: Option<Duration>, overtime: Overtime) -> Reply {
+    let settings = session.engine.settings_mut();
+    settings.use_time_management = main.is_some();
+    settings.game_time = main.map_or(Settings::default().game_time, |main| main.as_secs_f64());
+    session.clocks = Clocks::new(settings, overtime);
+    DONE
+}
+
 pub fn time_settings(session: &mut Session, call: &Call<'_>) -> Reply {
     let main = seconds(call, 0)?.unwrap_or_default();
     let period = Period { time: seconds(call, 1)?.unwrap_or_default(), stones: stones(call, 2)? };
-    let is_unlimited = if period.time.is_zero() { main.is_zero() } else { period.stones == 0 };
-    let settings = session.engine.settings_mut();
-    settings.use_time_management = !is_unlimited;
-    settings.game_time =
-        if is_unlimited { Settings::default().game_time } else { main.as_secs_f64() };
-    session.clocks =
-        Clocks::new(settings, (!is_unlimited && !period.time.is_zero()).then_some(period));
-    DONE
+    match (period.time.is_zero(), period.stones) {
+        (true, _) => start(session, Some(main).filter(|main| !main.is_zero()), Overtime::None),
+        (false, 0) => start(session, None, Overtime::None),
+        (false, _) => start(session, Some(main), Overtime::Canadian(period)),
+    }
+}
+
+pub fn kinds(_: &mut Session, _: &Call<'_>) -> Reply {
+    Ok(KINDS.map(|(kind, _)| kind).join(" "))
+}
+
+pub fn kata_time_settings(session: &mut Session, call: &Call<'_>) -> Reply {
+    let word = &call.args[0];
+    let Some((kind, args)) = KINDS.into_iter().find(|(kind, _)| word.eq_ignore_ascii_case(kind))
+    else {
+        return Err(format!("'{word}' is not one of: {}", kinds(session, call)?).into());
+    };
+    if call.args.len() != 1 + args.len() {
+        return Err(format!("usage: {}", [&[call.name, kind], args].concat().join(" ")).into());
+    }
+    let (main, extra) = (seconds(call, 1)?, seconds(call, 2)?.unwrap_or_default());
+    // A cap that is negative or left out is no cap.
+    let cap = |index| -> Reply<Duration> {
+        let cap = call.number(index, "a number of seconds", -1e9..=1e9)?;
+        Ok(cap.and_then(|cap| Duration::try_from_secs_f64(cap).ok()).unwrap_or(Duration::MAX))
+    };
+    let overtime = match kind {
+        "byoyomi" if stones(call, 3)? > 0 => Overtime::Japanese(extra),
+        "canadian" if stones(call, 3)? > 0 => {
+            Overtime::Canadian(Period { time: extra, stones: stones(call, 3)? })
+        }
+        "fischer" | "fischer-capped" => {
+            Overtime::Fischer { increment: extra, max_main: cap(3)?, max_move: cap(4)? }
+        }
+        _ => Overtime::None,
+    };
+    start(session, main, overtime)
 }
 
 pub fn time_left(session: &mut Session, call: &Call<'_>) -> Reply {
