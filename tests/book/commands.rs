@@ -41,6 +41,13 @@ fn parts_are_built_extended_merged_and_shown() {
 }
 
 #[test]
+fn a_rectangle_is_not_resumed_the_other_way_round() {
+    let folder = tempdir().unwrap();
+    expect(folder.path(), "build a --size 4x3 --prove", true, "6 positions");
+    expect(folder.path(), "build a --prove", false, "--size");
+}
+
+#[test]
 fn a_killed_build_resumes() {
     let folder = tempdir().unwrap();
     let mut build =

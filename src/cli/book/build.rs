@@ -30,7 +30,7 @@ The book is saved as it grows. After Ctrl-C or a kill, the same build resumes.")
 pub struct Args {
     /// The book
     file: PathBuf,
-    /// The board, such as 11 or 7x5 [default: that of the book]
+    /// The board, such as 11 or 7x5 [default: that of the book, if it is square]
     #[arg(long)]
     size: Option<Size>,
     /// Grow only from the position after these moves, such as 'a3 f6'; may be repeated [default: every first move]
@@ -83,8 +83,9 @@ impl Args {
     /// `counted` is the number of positions that `--positions` comes on top of.
     fn plan(&self, book: &Book, counted: usize) -> anyhow::Result<Plan> {
         let sizes = book.sizes();
-        let size = self.size.or(sizes.first().copied().filter(|_| sizes.len() == 1));
-        let size = size.context("name the board with --size")?;
+        // A key may be transposed, so it does not tell which way round a rectangle is played.
+        let own = sizes.first().copied().filter(|size| sizes.len() == 1 && size.is_square());
+        let size = self.size.or(own).context("name the board with --size")?;
         let mut settings =
             Settings { max_games: self.simulations, reuse_subtree: false, ..Settings::default() };
         for [key, value] in self.set.as_chunks().0 {
