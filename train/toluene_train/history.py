@@ -17,6 +17,8 @@ from .files import write_atomically
 class Round:
     number: int
     seconds: float
+    # Processor time, over the trainer and the engine.
+    core_seconds: float
     positions: int
     samples: int
     policy_loss: float
@@ -48,14 +50,14 @@ def write_table(rounds: Sequence[Round], path: Path) -> None:
 
 
 def plot_elo(rounds: Sequence[Round], path: Path) -> None:
-    hours = itertools.accumulate((done.seconds / 3600 for done in rounds), initial=0.0)
+    hours = itertools.accumulate((done.core_seconds / 3600 for done in rounds), initial=0.0)
     rated = [
         (at, done.elo) for at, done in zip(hours, rounds, strict=False) if done.elo is not None
     ]
     figure = Figure(figsize=(6, 3.5), layout="constrained")
     axes = figure.subplots()
     axes.plot(*zip(*rated, strict=True), marker="o")
-    axes.set(xlabel="Hours of training", ylabel="Elo at equal simulations")
+    axes.set(xlabel="Core-hours", ylabel="Elo at equal simulations")
     axes.grid(alpha=0.3)
     image = io.BytesIO()
     figure.savefig(image, format="svg")

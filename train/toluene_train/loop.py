@@ -1,6 +1,7 @@
 """The rounds of a run. In each, the engine plays while the learner trains on earlier games."""
 
 import itertools
+import os
 import shutil
 import time
 from collections import deque
@@ -23,6 +24,11 @@ WINDOW_SHARE = 0.4
 MIN_WINDOW, MAX_WINDOW = 3, 60
 # A network that leads the anchor by this much takes its place, since lopsided matches say little.
 NEW_ANCHOR_LEAD = 120
+
+
+def core_seconds() -> float:
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
 
 
 @dataclass(frozen=True)
@@ -48,15 +54,23 @@ class Loop:
 
     def play_round(self) -> Round:
         run, number, started = self.run, len(self.run.rounds), time.monotonic()
-        samples_before = run.learner.samples
+        samples_before, core_seconds_before = run.learner.samples, core_seconds()
         with ThreadPoolExecutor(1) as executor:
             playing = executor.submit(self._play_and_rate, number)
             losses = self._train(number, playing) if number > 0 else [0.0] * 3
         positions, elo = playing.result()
-        samples = run.learner.samples - samples_before
         policy_loss, value_loss, action_loss = losses
-        seconds = time.monotonic() - started
-        done = Round(number, seconds, positions, samples, policy_loss, value_loss, action_loss, elo)
+        done = Round(
+            number=number,
+            seconds=time.monotonic() - started,
+            core_seconds=core_seconds() - core_seconds_before,
+            positions=positions,
+            samples=run.learner.samples - samples_before,
+            policy_loss=policy_loss,
+            value_loss=value_loss,
+            action_loss=action_loss,
+            elo=elo,
+        )
         run.rounds.append(done)
         if elo is not None and elo - (run.rounds[run.anchor].elo or 0) > NEW_ANCHOR_LEAD:
             run.anchor = number
