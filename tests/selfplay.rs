@@ -42,8 +42,17 @@ fn a_seed_gives_the_same_shard_on_any_number_of_threads() {
 
 #[test]
 fn targets_are_legal_and_agree_with_the_solver() {
-    let bytes = shard("--sizes 5x6 --games 40 --simulations 24");
-    let file = SafeTensors::deserialize(&bytes).unwrap();
+    let flags = "--sizes 5x6 --games 40 --simulations 24";
+    let (right, all) = right_values(&shard(flags));
+    assert!(right > 100 && right * 100 > all * 80, "{right} of {all}");
+    let (more_right, more) = right_values(&shard(&format!("{flags} --proofs 30")));
+    assert!(more > all + 50);
+    assert_eq!(more_right - right, more - all, "every example from a proof is right");
+}
+
+/// How many value targets of a 5x6 shard name the winner, and how many there are.
+fn right_values(bytes: &[u8]) -> (usize, usize) {
+    let file = SafeTensors::deserialize(bytes).unwrap();
     let sizes = file.tensor("sizes").unwrap().data().chunks(2);
     let stones = file.tensor("stones").unwrap().data().chunks(30);
     let (policies, mut solver) = (floats(&file, "policy"), Solver::new(&Settings::default()));
@@ -61,10 +70,10 @@ fn targets_are_legal_and_agree_with_the_solver() {
         }
         let wins = solver.solve(&board, Color::Black, SolveRequest::new()).winner.unwrap();
         let total: f32 = policy.iter().sum();
-        assert!((total - 1.0).abs() < 0.01 || total == 0.0 && wins == Color::White, "{board:?}");
+        assert!((total - 1.0).abs() < 0.01 || total == 0.0, "{board:?}");
         right += usize::from((value > 0.5) == (wins == Color::Black));
     }
-    assert!(right > 100 && right * 100 > values.len() * 80, "{right} of {}", values.len());
+    (right, values.len())
 }
 
 #[test]

@@ -42,14 +42,6 @@ pub struct Plan {
     pub network: Network,
 }
 
-impl Plan {
-    pub fn solver(&self) -> Solver {
-        let mut solver = Solver::new(&self.settings);
-        solver.set_network(self.network.clone());
-        solver
-    }
-}
-
 pub struct Builder<'a> {
     plan: &'a Plan,
     book: Book,

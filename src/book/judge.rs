@@ -29,8 +29,8 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(plan: &'a Plan, solver: &'a Solver, control: &'a Control) -> Self {
-        let (novice, scratches) = (plan.solver(), vec![solver.scratch()]);
-        Self { plan, control, solver, novice, search: Search::default(), scratches }
+        let (novice, scratches) = (Solver::new(&plan.settings), vec![solver.scratch()]);
+        Self { plan, control, solver, novice, search: Search::new(plan.network.clone()), scratches }
     }
 
     /// What the position adds to `known`, its line so far. None if the control said stop.

@@ -45,7 +45,9 @@ fn plan(size: &str) -> Plan {
 
 fn build(plan: &Plan, book: Book) -> Book {
     let mut builder = Builder::new(plan, book);
-    builder.run(&plan.solver(), &Control::default(), |_| Ok::<_, BookError>(())).unwrap();
+    builder
+        .run(&Solver::new(&plan.settings), &Control::default(), |_| Ok::<_, BookError>(()))
+        .unwrap();
     builder.book().unwrap().clone()
 }
 

@@ -29,6 +29,9 @@ pub struct Args {
     /// Simulations for a move
     #[arg(long, value_name = "N", default_value_t = 48, value_parser = value_parser!(u32).range(1..=10_000))]
     simulations: u32,
+    /// Solve each game backwards for this many positions, and add the cheapest proofs as examples
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u64).range(..=10_000))]
+    proofs: u64,
     /// The same seed gives the same shard, on any number of threads
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -53,17 +56,21 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
     let (bar, started) = (ProgressBar::new(games).with_style(style), Instant::now());
     let (mut shard, mut sgf) = (Shard::default(), String::new());
-    Plan { network, sizes, games, simulations, seed }.play(args.threads.into(), &stop, |played| {
-        if shard.is_full() {
-            return stop.raise();
-        }
-        played.examples.iter().for_each(|example| shard.push(example));
-        if args.sgf.is_some() {
-            let result = format!("{}+", played.winner.letter());
-            sgf += &Record { result, ..Record::new(played.game) }.to_sgf();
-        }
-        bar.inc(1);
-    });
+    Plan { network, sizes, games, simulations, seed, proof_budget: args.proofs }.play(
+        args.threads.into(),
+        &stop,
+        |played| {
+            if shard.is_full() {
+                return stop.raise();
+            }
+            played.examples.iter().for_each(|example| shard.push(example));
+            if args.sgf.is_some() {
+                let result = format!("{}+", played.winner.letter());
+                sgf += &Record { result, ..Record::new(played.game) }.to_sgf();
+            }
+            bar.inc(1);
+        },
+    );
     let played = bar.position();
     bar.finish_and_clear();
     write_atomically(&args.out, shard.to_bytes()).with_context(unwritable(&args.out))?;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
+use super::network::NetworkArg;
 use super::position::PositionArgs;
 use crate::engine::{Engine, Settings};
 use crate::record::write_atomically;
@@ -19,6 +20,8 @@ pub struct EngineFlags {
     /// The seed of the search
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    network: NetworkArg,
     /// Change a `param_mohex` setting; may be repeated
     #[arg(long, num_args = 2, value_names = ["KEY", "VALUE"], allow_negative_numbers = true)]
     set: Vec<String>,
@@ -33,7 +36,9 @@ impl EngineFlags {
         for [key, value] in self.set.as_chunks().0 {
             settings.set("param_mohex", key, value)?;
         }
-        Ok(Engine::new(settings, self.seed))
+        let mut engine = Engine::new(settings, self.seed);
+        engine.set_network(self.network.load()?);
+        Ok(engine)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::book::Source;
 use crate::inferior::Inferior;
 use crate::knowledge::Analyzer;
 use crate::mcts::{Goal, Outcome, Pace, RootPosition, Search, Task};
-use crate::net::Inference;
+use crate::net::Evaluation;
 use crate::params::Player;
 use crate::solver::{Scratch, Solver};
 
@@ -57,7 +57,7 @@ impl Engine {
         Self {
             settings,
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
-            search: Search::default(),
+            search: Search::new(Network::builtin()),
             scratches: vec![solver.scratch()],
             solver,
             last_wins: [None; 2],
@@ -71,11 +71,9 @@ impl Engine {
         self.scratches = vec![self.solver.scratch()];
     }
 
-    /// Plays and solves with another network from now on.
+    /// Searches with another network from now on. The solver has its own.
     pub fn set_network(&mut self, network: Network) {
-        self.solver.set_network(network);
-        self.scratches = vec![self.solver.scratch()];
-        self.search = Search::default();
+        self.search = Search::new(network);
     }
 
     /// The calling thread's analyzer, which holds nothing between searches.
@@ -83,8 +81,9 @@ impl Engine {
         &mut self.scratches[0].analyzer
     }
 
-    pub(crate) fn inference(&mut self) -> &mut Inference {
-        &mut self.scratches[0].inference
+    /// The network's first impression.
+    pub(crate) fn evaluate(&mut self, board: &Board, mover: Color) -> &Evaluation {
+        self.scratches[0].inference.evaluate(&self.search.network, board, mover, false)
     }
 
     /// The engine's own solver. The player uses what it proves, and its database.

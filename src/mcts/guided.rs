@@ -13,7 +13,7 @@ use crate::board::{Board, CellSet, Color};
 use crate::control::Control;
 use crate::inferior::{FillIn, FillKind};
 use crate::knowledge::{Immediate, Verdict};
-use crate::net::{Cache, Summary};
+use crate::net::{Cache, Network, Summary};
 use crate::params::Settings;
 use crate::solver::{Scratch, Solver};
 
@@ -24,6 +24,7 @@ const COMPLETION_VISITS: u64 = 200;
 #[derive(Clone, Copy)]
 pub struct Guide<'a> {
     pub tree: &'a Tree,
+    pub network: &'a Network,
     pub cache: &'a Cache,
     pub settings: &'a Settings,
     pub solver: &'a Solver,
@@ -142,7 +143,8 @@ impl<'a> Guided<'a> {
         // Keys may collide, and an illegal move would lead to a false proof.
         let is_legal = |known: &Summary| known.priors().all(|(cell, _)| moves.contains(cell));
         cache.get(key).filter(is_legal).unwrap_or_else(|| {
-            let evaluation = self.scratch.inference.evaluate(board, mover, turned);
+            let evaluation =
+                self.scratch.inference.evaluate(self.guide.network, board, mover, turned);
             evaluation.priors(moves, temperature, &mut self.priors);
             let summary = Summary::new(evaluation.win_rate, &mut self.priors);
             cache.put(key, summary);
@@ -181,7 +183,7 @@ impl<'a> Guided<'a> {
             }
             Immediate::Choices(moves) => moves,
         };
-        let evaluation = self.scratch.inference.evaluate(board, mover, false);
+        let evaluation = self.scratch.inference.evaluate(self.guide.network, board, mover, false);
         evaluation.priors(moves, settings.policy_temperature as f32, &mut self.priors);
         let Some(block) = tree.rebuild(&self.priors, node) else { return false };
         node.publish(block, true);

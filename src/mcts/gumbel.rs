@@ -11,7 +11,7 @@ use super::prior::Priors;
 use super::tree::Tree;
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::control::Control;
-use crate::net::Cache;
+use crate::net::{Cache, Network};
 use crate::params::{Evaluator, Settings};
 use crate::solver::{Scratch, Solver};
 
@@ -26,6 +26,7 @@ const BYTES: u64 = 16 << 20;
 pub struct Gumbel<'a> {
     tree: Tree,
     cache: Cache,
+    network: &'a Network,
     settings: &'a Settings,
     solver: &'a Solver,
     pub scratch: Scratch,
@@ -44,9 +45,14 @@ pub struct Lesson {
 }
 
 impl<'a> Gumbel<'a> {
-    pub fn new(settings: &'a Settings, solver: &'a Solver) -> Self {
+    pub fn new(network: &'a Network, settings: &'a Settings, solver: &'a Solver) -> Self {
         let (tree, cache) = (Tree::new(BYTES, Evaluator::Network), Cache::new(BYTES as usize));
-        Self { tree, cache, settings, solver, scratch: solver.scratch() }
+        Self { tree, cache, network, settings, solver, scratch: solver.scratch() }
+    }
+
+    /// The network's first impression.
+    pub fn win_rate(&mut self, board: &Board, mover: Color) -> f32 {
+        self.scratch.inference.evaluate(self.network, board, mover, false).win_rate
     }
 
     /// Searches `moves` on a filled board. One `salt` for a whole game lets its searches share
@@ -59,13 +65,14 @@ impl<'a> Gumbel<'a> {
         rng: &mut impl Rng,
     ) -> Lesson {
         let mut priors = Priors::new();
-        let evaluation = self.scratch.inference.evaluate(board, mover, rng.random());
+        let evaluation = self.scratch.inference.evaluate(self.network, board, mover, rng.random());
         evaluation.priors(moves, 1.0, &mut priors);
         let own_win_rate = evaluation.win_rate;
         self.tree.clear();
         self.tree.plant(&priors, board);
-        let Self { tree, cache, settings, solver, scratch } = self;
-        let guide = Guide { tree, cache, settings, solver, control: &Control::default(), salt };
+        let Self { tree, cache, network, settings, solver, scratch } = self;
+        let guide =
+            Guide { tree, cache, network, settings, solver, control: &Control::default(), salt };
         let mut walker = Guided::new(guide, scratch);
         let children = tree.children(&tree.root);
         let logits: Vec<_> = priors.iter().map(|(_, prior)| prior.max(1e-12).ln()).collect();

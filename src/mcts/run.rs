@@ -17,7 +17,7 @@ use super::{Goal, Outcome, Report, Task, Value};
 use crate::board::Size;
 use crate::control::{Control, StopFlag};
 use crate::knowledge::Proof;
-use crate::net::Cache;
+use crate::net::{Cache, Network};
 use crate::solver::Scratch;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -26,6 +26,7 @@ const MAX_ROOT_VISITS: u32 = 1 << 31;
 
 pub struct Run<'a> {
     tree: &'a Tree,
+    network: &'a Network,
     cache: &'a Cache,
     salt: u64,
     task: &'a Task<'a>,
@@ -38,14 +39,31 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(tree: &'a Tree, cache: &'a Cache, salt: u64, task: &'a Task<'a>) -> Self {
+    pub fn new(
+        tree: &'a Tree,
+        network: &'a Network,
+        cache: &'a Cache,
+        salt: u64,
+        task: &'a Task<'a>,
+    ) -> Self {
         let done = StopFlag::new();
         let control = match task.pace {
             Pace::Flexible(limit) if task.goal == Goal::Win => limit.or_flag(&done),
             _ => task.control.or_flag(&done),
         };
         let (reserved, proof) = Default::default();
-        Self { tree, cache, salt, task, control, done, reserved, proof, started: Instant::now() }
+        Self {
+            tree,
+            network,
+            cache,
+            salt,
+            task,
+            control,
+            done,
+            reserved,
+            proof,
+            started: Instant::now(),
+        }
     }
 
     /// The calling thread searches too, reports progress and ends the search.
@@ -84,8 +102,8 @@ impl<'a> Run<'a> {
     }
 
     fn guide(&self) -> Guide<'_> {
-        let Self { tree, cache, salt, task, ref control, .. } = *self;
-        Guide { tree, cache, settings: task.settings, solver: task.solver, control, salt }
+        let Self { tree, network, cache, salt, task, ref control, .. } = *self;
+        Guide { tree, network, cache, settings: task.settings, solver: task.solver, control, salt }
     }
 
     /// Runs one batch, and tells whether to go on.

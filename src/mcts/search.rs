@@ -12,7 +12,7 @@ use super::{Pace, Report};
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::control::Control;
 use crate::knowledge::Proof;
-use crate::net::Cache;
+use crate::net::{Cache, Network};
 use crate::params::{Evaluator, Settings};
 use crate::playout::PlayoutBoard;
 use crate::solver::{Scratch, Solver};
@@ -76,14 +76,18 @@ impl Memory {
     }
 }
 
-#[derive(Default)]
 pub struct Search {
+    pub network: Network,
     memory: Option<Memory>,
     /// The position at the root of the first tree.
     position: Option<RootPosition>,
 }
 
 impl Search {
+    pub fn new(network: Network) -> Self {
+        Self { network, memory: None, position: None }
+    }
+
     pub fn run(
         &mut self,
         task: &Task<'_>,
@@ -128,7 +132,7 @@ impl Search {
             .resize_with(settings.num_threads as usize + solver_threads, || task.solver.scratch());
         let (own, others) = scratches.split_first_mut().expect("there is at least one thread");
         let Memory { trees: [tree, _], cache, .. } = self.memory.as_ref().expect("it is planted");
-        let run = Run::new(tree, cache, rng.next_u64(), task);
+        let run = Run::new(tree, &self.network, cache, rng.next_u64(), task);
         crossbeam::scope(|scope| {
             let run = &run;
             // With no time left, a thread would only have to be waited for.
@@ -189,7 +193,7 @@ impl Search {
         }
         let [tree, old] = trees;
         tree.clear();
-        plant_root(tree, task, scratch);
+        plant_root(tree, task, &self.network, scratch);
         if let Some(previous) = &previous {
             reuse::carry_over(
                 (old, previous),
@@ -210,11 +214,11 @@ impl Search {
 }
 
 /// Gives a cleared tree its root.
-fn plant_root(tree: &Tree, task: &Task<'_>, scratch: &mut Scratch) {
+fn plant_root(tree: &Tree, task: &Task<'_>, network: &Network, scratch: &mut Scratch) {
     let RootPosition { filled, mover, .. } = &task.position;
     let mut priors = Priors::new();
     if tree.evaluator == Evaluator::Network {
-        let evaluation = scratch.inference.evaluate(filled, *mover, false);
+        let evaluation = scratch.inference.evaluate(network, filled, *mover, false);
         evaluation.priors(task.moves, task.settings.policy_temperature as f32, &mut priors);
         tree.root.set_evaluation(1.0 - evaluation.win_rate);
         tree.root.record(1.0 - evaluation.win_rate);

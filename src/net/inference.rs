@@ -43,7 +43,6 @@ impl Evaluation {
 }
 
 pub struct Inference {
-    network: Network,
     kernel: Kernel,
     inputs: Inputs,
     buffers: Buffers,
@@ -63,14 +62,20 @@ struct Buffers {
 }
 
 impl Inference {
-    pub fn new(network: Network, kernel: Kernel) -> Self {
+    pub fn new(kernel: Kernel) -> Self {
         let evaluation = Evaluation { win_rate: 0.5, logits: [0.0; _] };
-        Self { network, kernel, inputs: Inputs::new(), buffers: Buffers::default(), evaluation }
+        Self { kernel, inputs: Inputs::new(), buffers: Buffers::default(), evaluation }
     }
 
     /// With `turned`, the network sees the board after a half turn, which is a second opinion.
-    pub fn evaluate(&mut self, board: &Board, mover: Color, turned: bool) -> &Evaluation {
-        let Self { network, kernel, inputs, buffers, evaluation } = self;
+    pub fn evaluate(
+        &mut self,
+        network: &Network,
+        board: &Board,
+        mover: Color,
+        turned: bool,
+    ) -> &Evaluation {
+        let Self { kernel, inputs, buffers, evaluation } = self;
         let orientation = Orientation::for_mover(board.size(), mover)[usize::from(turned)];
         inputs.set(*kernel, board, mover, orientation);
         let (weights, frame) = (&*network.0, &inputs.frame);

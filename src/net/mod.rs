@@ -21,7 +21,7 @@ mod tests;
 
 pub use cache::{Cache, Summary};
 pub use file::{FileFault, TensorFile, TensorWriter};
-pub use inference::Inference;
+pub use inference::{Evaluation, Inference};
 pub use kernels::Kernel;
 pub use network::{Network, NetworkError};
 pub use planes::{Inputs, PLANES};

@@ -51,10 +51,19 @@ pub(super) struct Block {
 }
 
 impl Network {
-    /// The network that is embedded in the program.
+    /// The player's network that is embedded in the program.
     pub fn builtin() -> Self {
         static BUILTIN: LazyLock<Network> = LazyLock::new(|| {
             Network::from_bytes(include_bytes!("../../nets/default.safetensors"))
+                .expect("the embedded network is sound")
+        });
+        BUILTIN.clone()
+    }
+
+    /// The smaller network that the solver uses by default, which has learned cheap proofs.
+    pub(crate) fn builtin_for_solver() -> Self {
+        static BUILTIN: LazyLock<Network> = LazyLock::new(|| {
+            Network::from_bytes(include_bytes!("../../nets/solver.safetensors"))
                 .expect("the embedded network is sound")
         });
         BUILTIN.clone()

@@ -78,11 +78,11 @@ fn a_chain_of_bridges_wins_every_playout_and_is_one_bridged_group() {
 #[test]
 fn every_kernel_and_orientation_gives_the_same_evaluation() {
     let network = Network::from_bytes(FIXTURE).unwrap();
-    let mut reference = Inference::new(network.clone(), Kernel::Portable);
+    let mut reference = Inference::new(Kernel::Portable);
     for kernel in Kernel::available() {
-        let mut inference = Inference::new(network.clone(), kernel);
+        let mut inference = Inference::new(kernel);
         for board in random_boards(2, 12, 19) {
-            let expected = reference.evaluate(&board, Color::Black, false);
+            let expected = reference.evaluate(&network, &board, Color::Black, false);
             let size = board.size();
             let views: [(_, _, _, &dyn Fn(Cell) -> Cell); 3] = [
                 (board, Color::Black, false, &|cell| cell),
@@ -90,7 +90,7 @@ fn every_kernel_and_orientation_gives_the_same_evaluation() {
                 (board.transposed(), Color::White, false, &Cell::transposed),
             ];
             for (view, mover, turned, image) in views {
-                let found = inference.evaluate(&view, mover, turned);
+                let found = inference.evaluate(&network, &view, mover, turned);
                 assert_eq!(found.win_rate.to_bits(), expected.win_rate.to_bits(), "{board:?}");
                 for cell in board.empty_cells() {
                     assert_eq!(found.logit(image(cell)).to_bits(), expected.logit(cell).to_bits());
@@ -114,10 +114,11 @@ fn the_stored_network_gives_pytorchs_figures() {
     let cases = include_str!("../../tests/fixtures/network-v1.json");
     let cases: Vec<Case> = serde_json::from_str(cases).unwrap();
     assert!(!cases.is_empty());
-    let mut inference = Inference::new(Network::from_bytes(FIXTURE).unwrap(), Kernel::fastest());
+    let (network, mut inference) =
+        (Network::from_bytes(FIXTURE).unwrap(), Inference::new(Kernel::fastest()));
     for case in cases {
         let (board, mut priors) = (board(&case.size, &case.black, &case.white), Vec::new());
-        let evaluation = inference.evaluate(&board, Color::Black, false);
+        let evaluation = inference.evaluate(&network, &board, Color::Black, false);
         evaluation.priors(board.empty_cells(), 1.0, &mut priors);
         assert_eq!(priors.len(), case.policy.len());
         let errors = priors.iter().zip(&case.policy).map(|((_, a), b)| (a - b).abs());

@@ -57,3 +57,11 @@ choice! {
         Playouts = "playouts",
     }
 }
+
+choice! {
+    /// What orders the solver's moves.
+    MoveOrder {
+        Network = "network",
+        Resistance = "resistance",
+    }
+}

@@ -31,7 +31,7 @@ pub struct Played {
 }
 
 pub fn play(size: Size, simulations: u32, search: &mut Gumbel<'_>, rng: &mut impl Rng) -> Played {
-    let (mut board, mut mover) = opening::draw(size, &mut search.scratch.inference, rng);
+    let (mut board, mut mover) = opening::draw(size, search, rng);
     let mut game = Game::from_setup(board, mover);
     let (salt, resigns) = (rng.random(), rng.random_bool(RESIGNING_SHARE));
     // With each example, whether its target looks ahead to the next.

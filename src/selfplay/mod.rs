@@ -6,6 +6,7 @@ mod batches;
 mod game;
 mod opening;
 mod plan;
+mod proofs;
 mod shard;
 
 pub use batches::Batches;

@@ -9,6 +9,7 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::game::{self, Played};
+use super::proofs;
 use crate::board::Size;
 use crate::control::StopFlag;
 use crate::mcts::Gumbel;
@@ -39,6 +40,8 @@ pub struct Plan {
     pub sizes: Vec<WeightedSize>,
     pub games: u64,
     pub simulations: u32,
+    /// The positions that the solver gets after each game, to add examples of its own.
+    pub proof_budget: u64,
     pub seed: u64,
 }
 
@@ -46,14 +49,13 @@ impl Plan {
     /// Hands the games to `take` in order, until all are played or `stop` is raised.
     pub fn play(&self, threads: usize, stop: &StopFlag, mut take: impl FnMut(Played)) {
         let settings = Settings { solver_threshold: 0, tt_size: 16, ..Settings::default() };
-        let mut solver = Solver::new(&settings);
-        solver.set_network(self.network.clone());
+        let solver = Solver::new(&settings);
         // Relaxed: the counter only keeps the threads' games apart.
         let next = AtomicU64::new(0);
         let (sender, receiver) = crossbeam::channel::unbounded();
         std::thread::scope(|scope| {
             for sender in vec![sender; threads] {
-                let (mut search, next) = (Gumbel::new(&settings, &solver), &next);
+                let (mut search, next) = (Gumbel::new(&self.network, &settings, &solver), &next);
                 scope.spawn(move || {
                     let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     for number in numbers.take_while(|&n| n < self.games && !stop.is_raised()) {
@@ -77,6 +79,18 @@ impl Plan {
         let seed = rand::Rng::next_u64(&mut Xoshiro256PlusPlus::seed_from_u64(self.seed));
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed.wrapping_add(number));
         let size = self.sizes.choose_weighted(rng, |size| size.1).expect("there is a size").0;
-        game::play(size, self.simulations, search, rng)
+        let mut played = game::play(size, self.simulations, search, rng);
+        if self.proof_budget > 0 {
+            let mut solver = Solver::new(&proofs::solver_settings());
+            solver.set_network(self.network.clone());
+            played.examples.extend(proofs::examples(
+                &played.game,
+                self.proof_budget,
+                &solver,
+                &mut search.scratch,
+                rng,
+            ));
+        }
+        played
     }
 }

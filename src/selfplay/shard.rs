@@ -77,7 +77,7 @@ impl Shard {
 
     /// Whether another game might take the file past what `load` reads.
     pub fn is_full(&self) -> bool {
-        (self.stones.len() * 5 + self.len() * 4) as u64 > MAX_BYTES - (4 << 20)
+        (self.stones.len() * 5 + self.len() * 4) as u64 > MAX_BYTES - (32 << 20)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

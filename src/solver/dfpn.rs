@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::entry::{Entry, Numbers};
 use super::node::{Child, Node};
 use super::position::Position;
+use super::ranking::Ranking;
 use super::shared::Shared;
 use crate::board::Cell;
 use crate::control::Control;
@@ -23,15 +24,15 @@ const IDLE: Duration = Duration::from_micros(200);
 pub struct Scratch {
     pub analyzer: Analyzer,
     pub inference: Inference,
-    ranked: Vec<(Cell, f32)>,
+    scored: Vec<(Cell, f32)>,
     windows: Vec<Vec<Child>>,
 }
 
 impl Scratch {
     pub fn new(shared: &Shared) -> Self {
         let analyzer = Analyzer::new(shared.inferior.clone());
-        let inference = Inference::new(shared.network.clone(), Kernel::fastest());
-        Self { analyzer, inference, ranked: Vec::new(), windows: Vec::new() }
+        let inference = Inference::new(Kernel::fastest());
+        Self { analyzer, inference, scored: Vec::new(), windows: Vec::new() }
     }
 }
 
@@ -153,7 +154,7 @@ impl<'a> Dfpn<'a> {
         if by_lemmas.mover_wins().is_some() {
             return Some(by_lemmas);
         }
-        let Scratch { analyzer, ranked, .. } = self.scratch;
+        let Scratch { analyzer, inference, scored, .. } = self.scratch;
         let fill = FillIn::new(position.board);
         let analysis = analyzer.analyze(&fill, position.mover, self.control)?;
         assert!(
@@ -167,16 +168,15 @@ impl<'a> Dfpn<'a> {
                 Entry::solved(proof.winner() == position.mover, proof.key(), proof.carrier(), 1)
             }
             Verdict::Open(choices) => {
-                if choices.consider.len() > 1 {
-                    analyzer.rank(choices.consider, ranked);
-                } else {
-                    ranked.clear();
-                    ranked.extend(choices.consider.iter().map(|cell| (cell, 0.0)));
-                }
-                Entry::open(
-                    ranked,
-                    choices.threat_carrier | analyzer.pruning_carrier(choices.must_play),
-                )
+                let moves = choices.consider;
+                let ranking = Ranking::new(
+                    (position, moves, (moves & by_lemmas.live).len()),
+                    (analyzer, inference),
+                    scored,
+                    self.shared,
+                );
+                let carrier = choices.threat_carrier | analyzer.pruning_carrier(choices.must_play);
+                Entry::open(moves, ranking, carrier)
             }
         };
         entry.refute_outside(by_lemmas.live, by_lemmas.carrier);

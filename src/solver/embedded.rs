@@ -12,6 +12,10 @@ impl Solver {
         Scratch::new(&self.shared)
     }
 
+    pub(crate) fn nodes(&self) -> u64 {
+        self.shared.nodes()
+    }
+
     /// Searches on the calling thread for at most `budget` positions. A key in the proof wins on
     /// `board` itself. What stays unfinished is kept in the table for the next call.
     pub(crate) fn prove(

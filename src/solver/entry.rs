@@ -1,5 +1,6 @@
 //! What the search knows about one position.
 
+use super::ranking::Ranking;
 use crate::board::{Cell, CellSet};
 
 /// Proof and disproof numbers for the player to move: roughly, how many more positions must be
@@ -31,9 +32,6 @@ impl Numbers {
     }
 }
 
-/// The moves whose order is kept. Any others follow in row order.
-pub const ORDERED_MOVES: usize = 32;
-
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub numbers: Numbers,
@@ -48,14 +46,13 @@ pub struct Entry {
     /// Once solved, the winner's proof set. Until then, the cells that the opponent needs against
     /// every move that is not live.
     pub carrier: CellSet,
-    /// The moves that were live at first, best first; the rest of the array repeats the best.
-    pub order: [Cell; ORDERED_MOVES],
+    pub ranking: Ranking,
 }
 
 impl Entry {
     pub fn solved(mover_wins: bool, best: Option<Cell>, carrier: CellSet, work: u64) -> Self {
-        let (numbers, order) = (Numbers::decided(mover_wins), [Cell::at(0, 0); _]);
-        Self { numbers, work, best, resistance: 0, live: CellSet::EMPTY, carrier, order }
+        let (numbers, ranking) = (Numbers::decided(mover_wins), Ranking::NONE);
+        Self { numbers, work, best, resistance: 0, live: CellSet::EMPTY, carrier, ranking }
     }
 
     /// A position of which nothing is known but its empty cells.
@@ -63,17 +60,10 @@ impl Entry {
         Self { numbers: Numbers::UNSEEN, live, ..Self::solved(true, None, CellSet::EMPTY, 1) }
     }
 
-    /// `ranked` holds the moves to consider, best first.
-    pub fn open(ranked: &[(Cell, f32)], carrier: CellSet) -> Self {
-        Self {
-            numbers: Numbers { proof: 1, disproof: ranked.len() as u32 },
-            work: 1,
-            best: None,
-            resistance: 0,
-            live: ranked.iter().map(|&(cell, _)| cell).collect(),
-            carrier,
-            order: std::array::from_fn(|rank| ranked.get(rank).unwrap_or(&ranked[0]).0),
-        }
+    /// A position with the moves to consider.
+    pub fn open(live: CellSet, ranking: Ranking, carrier: CellSet) -> Self {
+        let numbers = ranking.numbers(live.len());
+        Self { numbers, work: 1, best: None, resistance: 0, live, carrier, ranking }
     }
 
     pub fn mover_wins(&self) -> Option<bool> {
@@ -85,7 +75,7 @@ impl Entry {
         if !self.live.is_subset(live) {
             self.live &= live;
             self.carrier |= carrier;
-            let disproof = self.numbers.disproof.min(self.live.len() as u32);
+            let disproof = self.numbers.disproof.min(self.ranking.cost_to_refute(self.live.len()));
             self.numbers = if self.live.is_empty() {
                 Numbers::LOST
             } else {
@@ -94,18 +84,13 @@ impl Entry {
         }
     }
 
-    /// The best of `moves`, which must be live.
-    pub fn first_of(&self, moves: CellSet) -> Option<Cell> {
-        self.order.into_iter().find(|&cell| moves.contains(cell)).or_else(|| moves.first())
-    }
-
     /// The same entry with every cell replaced by its image.
     pub fn mapped(mut self, image: impl Fn(Cell) -> Cell) -> Self {
         self.best = self.best.map(&image);
         self.carrier = self.carrier.map(&image);
         if self.mover_wins().is_none() {
             self.live = self.live.map(&image);
-            self.order = self.order.map(&image);
+            self.ranking = self.ranking.mapped(&image);
         }
         self
     }

@@ -1,7 +1,7 @@
 //! Proves who wins a position, by focused depth-first proof-number search (DFPN).
 //!
 //! Knowledge decides or prunes every node. The search keeps to the first few live moves in
-//! resistance order (Arneson, Hayward and Henderson, "Solving Hex: beyond humans", 2010), with the
+//! the order of a network or of resistance (Arneson, Hayward and Henderson, "Solving Hex: beyond humans", 2010), with the
 //! 1+ε rule of Pawlewicz and Lew (2006). Threads cooperate as in Pawlewicz and Hayward, "Scalable
 //! parallel DFPN search" (2013).
 //!
@@ -28,8 +28,10 @@ mod embedded;
 mod entry;
 mod inspect;
 mod lemmas;
+mod lessons;
 mod node;
 mod position;
+mod ranking;
 mod request;
 mod shared;
 mod solve;
@@ -41,5 +43,6 @@ pub use database::{Database, DatabaseError, DatabaseFault};
 pub(crate) use database::{FORMAT, Source};
 pub(crate) use dfpn::Scratch;
 pub use inspect::MoveStatus;
+pub(crate) use lessons::Solved;
 pub use request::{Progress, SolveRequest};
 pub use solve::{MoveMap, Solution, Solver};

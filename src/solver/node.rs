@@ -12,11 +12,13 @@ pub struct Child {
     pub entry: Option<Entry>,
     /// What selection goes by. It differs from the entry's numbers only where other threads work.
     pub virtual_numbers: Numbers,
+    /// The guess that stands for its numbers while it has no entry.
+    untried: Numbers,
 }
 
 impl Child {
     fn numbers(&self) -> Numbers {
-        self.entry.as_ref().map_or(Numbers::UNSEEN, |entry| entry.numbers)
+        self.entry.as_ref().map_or(self.untried, |entry| entry.numbers)
     }
 }
 
@@ -64,7 +66,7 @@ impl Node<'_> {
 
     /// The mover needs one child to be lost, and is lost once all are won.
     fn combine(&self, numbers: impl Fn(&Child) -> Numbers) -> Numbers {
-        let unseen = (self.entry.live.len() - self.window.len()) as u32;
+        let unseen = self.entry.ranking.cost_to_refute(self.entry.live.len() - self.window.len());
         let start = Numbers { proof: Numbers::INFINITY, disproof: unseen };
         let sum = self.window.iter().map(numbers).fold(start, |sum, child| Numbers {
             proof: sum.proof.min(child.disproof),
@@ -79,14 +81,16 @@ impl Node<'_> {
     fn widen(&mut self, shared: &Shared) -> bool {
         // A move that another thread is about to refute leaves its place to the next.
         let in_play = self.window.iter().filter(|child| child.virtual_numbers != Numbers::WON);
-        if in_play.count() >= shared.window_size(self.entry.live.len()) {
+        if in_play.count()
+            >= self.entry.ranking.window_size(self.entry.live.len(), &shared.settings)
+        {
             return false;
         }
         let outside = self.entry.live - self.window.iter().map(|child| child.cell).collect();
-        let Some(cell) = self.entry.first_of(outside) else { return false };
+        let Some((cell, untried)) = self.entry.ranking.best_of(outside) else { return false };
         let position = self.position.after(&shared.inferior, cell);
         let entry = shared.table.get(&position);
-        let mut child = Child { cell, position, entry, virtual_numbers: Numbers::UNSEEN };
+        let mut child = Child { cell, position, entry, virtual_numbers: untried, untried };
         child.virtual_numbers = child.numbers();
         self.window.push(child);
         true

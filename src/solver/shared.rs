@@ -34,7 +34,7 @@ impl Shared {
         Self {
             settings: settings.clone(),
             inferior,
-            network: Network::builtin(),
+            network: Network::builtin_for_solver(),
             table: Table::new(settings.tt_size as usize),
             lemmas: Lemmas::default(),
             database: None,
@@ -50,12 +50,6 @@ impl Shared {
 
     pub fn count_node(&self) {
         self.nodes.fetch_add(1, Ordering::Relaxed);
-    }
-
-    /// How many of the `live` moves the search is focused on.
-    pub fn window_size(&self, live: usize) -> usize {
-        self.settings.widening_base as usize
-            + (self.settings.widening_factor * live as f64).ceil() as usize
     }
 
     /// The work after which a thread goes back to the root. It grows as the table overflows, so

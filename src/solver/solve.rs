@@ -100,7 +100,6 @@ impl Solver {
     /// Orders moves by another network from now on. What is proved stays.
     pub fn set_network(&mut self, network: Network) {
         self.shared.network = network;
-        self.scratches.clear();
     }
 
     /// Empties the table. The database is left as it is.

@@ -6,7 +6,8 @@ use super::*;
 use crate::board::exhaustive::{Exhaustive, board, random_board, random_open_board, seeded};
 use crate::board::{Board, Color, Size};
 use crate::control::{Control, StopFlag};
-use crate::params::Settings;
+use crate::net::Network;
+use crate::params::{MoveOrder, Settings};
 
 fn solver(threads: u64, tt_size: u64) -> Solver {
     Solver::new(&Settings { threads, tt_size, thread_work: 2, ..Settings::default() })
@@ -32,6 +33,25 @@ fn check_against_exhaustive_search(mut solver: Solver, seed: u64) {
 #[test]
 fn one_thread_equals_exhaustive_search() {
     check_against_exhaustive_search(solver(1, 1 << 16), 7);
+}
+
+#[test]
+fn resistance_ordering_equals_exhaustive_search() {
+    let settings = Settings { move_order: MoveOrder::Resistance, ..Settings::default() };
+    check_against_exhaustive_search(Solver::new(&settings), 6);
+}
+
+#[test]
+fn the_order_of_moves_changes_the_effort_but_not_the_result() {
+    let by_resistance = Settings { move_order: MoveOrder::Resistance, ..Settings::default() };
+    let mut solvers = [Solver::new(&by_resistance), solver(1, 1 << 16), solver(1, 1 << 16)];
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/network-v1.safetensors");
+    solvers[2].set_network(Network::load(fixture).unwrap());
+    let board = board("6", "a3", "c4");
+    let [plain, shipped, weak] =
+        solvers.map(|mut solver| solver.winning_moves(&board, Color::Black, SolveRequest::new()));
+    assert!(plain.winning == shipped.winning && plain.winning == weak.winning);
+    assert!(plain.nodes != shipped.nodes && shipped.nodes != weak.nodes);
 }
 
 #[test]

@@ -43,6 +43,8 @@ def parser() -> argparse.ArgumentParser:
     add("--sizes", default=SIZES, help="board sizes and their shares, as for toluene selfplay")
     add("--games", type=count, default=500, help="games in a round")
     add("--simulations", type=count, default=48, help="simulations for a move")
+    add("--proofs", type=count, default=0, help="solver positions a game, to learn cheap proofs")
+    add("--borrow", type=Path, nargs="+", default=[], metavar="SHARD", help="train on these too")
     add("--reuse", type=float, nargs=2, default=(2, 8), help="least and most samples a position")
     add("--rate-factor", type=float, default=1.0, help="multiplies the learning rates")
     add("--rate-every", type=count, default=10, help="rounds from one rating match to the next")

@@ -36,12 +36,13 @@ class Engine:
     threads: int
 
     def play(
-        self, network: Path, shard: Path, sizes: str, games: int, simulations: int, seed: int
+        self, network: Path, shard: Path, sizes: str, games: int, simulations: int, seed: int, proofs: int = 0
     ) -> int:
         """Writes a shard, and returns the number of its positions."""
         summary = self._run(
             *("selfplay", "--net", network, "--out", shard, "--sizes", sizes, "--games", games),
             *("--simulations", simulations, "--seed", seed, "--threads", self.threads),
+            *("--proofs", proofs),
         )
         return int(summary["positions"])
 

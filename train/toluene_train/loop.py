@@ -8,6 +8,7 @@ from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 
@@ -36,6 +37,8 @@ class Recipe:
     sizes: str
     games: int
     simulations: int
+    proofs: int
+    borrow: list[Path]
     # The least and the most samples for each new position. Between them, training lasts as long
     # as the round's games.
     reuse: tuple[float, float]
@@ -91,7 +94,7 @@ class Loop:
         run, recipe = self.run, self.recipe
         shard, seed = run.shard(number), self._seed(number)
         positions = self.engine.play(
-            run.latest, shard, recipe.sizes, recipe.games, recipe.simulations, seed
+            run.latest, shard, recipe.sizes, recipe.games, recipe.simulations, seed, recipe.proofs
         )
         if number % recipe.rate_every != 0:
             return positions, None
@@ -110,7 +113,7 @@ class Loop:
         """Returns the mean losses."""
         run, learner = self.run, self.run.learner
         window = min(max(int(WINDOW_SHARE * number), MIN_WINDOW), MAX_WINDOW)
-        shards = [run.shard(past) for past in range(number)[-window:]]
+        shards = [run.shard(past) for past in range(number)[-window:]] + self.recipe.borrow
         new_steps = run.rounds[-1].positions / (BATCH_SIZE * BATCHES_PER_STEP)
         least, most = (max(int(reuse * new_steps), 1) for reuse in self.recipe.reuse)
         stream = self.engine.batches(

@@ -30,11 +30,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     for &size in &args.sizes {
         let boards = quarter_full_boards(size);
         for kernel in Kernel::available() {
-            let mut inference = Inference::new(network.clone(), kernel);
+            let mut inference = Inference::new(kernel);
             let (started, mut times) = (Instant::now(), Vec::new());
             for board in boards.iter().cycle().take_while(|_| started.elapsed() < TIME) {
                 let before = Instant::now();
-                black_box(inference.evaluate(board, Color::Black, false));
+                black_box(inference.evaluate(&network, board, Color::Black, false));
                 times.push(before.elapsed());
             }
             times.sort_unstable();

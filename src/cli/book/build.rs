@@ -15,7 +15,7 @@ use crate::cli::match_run::seconds;
 use crate::cli::network::NetworkArg;
 use crate::control::{Control, StopFlag};
 use crate::params::{PARAMS, Settings};
-use crate::solver::Database;
+use crate::solver::{Database, Solver};
 
 /// The pause between saves, in times that the last one took, and at the least.
 const SAVE_PAUSE: (u32, Duration) = (50, Duration::from_secs(1));
@@ -129,7 +129,7 @@ pub fn run(args: &Args, extends: bool) -> anyhow::Result<()> {
     let book = if extends || path.exists() { Book::read(path)? } else { Book::default() };
     let plan = args.plan(&book, if extends { book.positions() } else { 0 })?;
     let database = args.db.as_ref().map(Database::open).transpose()?.map(Arc::new);
-    let mut solver = plan.solver();
+    let mut solver = Solver::new(&plan.settings);
     solver.set_database(database.clone());
     let interrupt = StopFlag::new();
     let on_signal = interrupt.clone();

@@ -12,6 +12,7 @@ use super::outcome::Outcome;
 use super::suite::Case;
 use crate::cli::match_run::seconds;
 use crate::control::StopFlag;
+use crate::net::Network;
 use crate::params::Settings;
 use crate::solver::{Database, Progress, SolveRequest, Solver};
 
@@ -41,6 +42,9 @@ pub struct SolverFlags {
     /// Change a `param_dfpn` setting; may be repeated
     #[arg(long, num_args = 2, value_names = ["KEY", "VALUE"], allow_negative_numbers = true)]
     set: Vec<String>,
+    /// Order moves by this network in place of the embedded one
+    #[arg(long, value_name = "FILE")]
+    net: Option<PathBuf>,
     /// Show no progress
     #[arg(long, short)]
     quiet: bool,
@@ -77,6 +81,9 @@ impl<'a> Runner<'a> {
         let settings = flags.settings()?;
         let database = flags.db.as_ref().map(Database::open).transpose()?.map(Arc::new);
         let mut solver = Solver::new(&settings);
+        if let Some(path) = &flags.net {
+            solver.set_network(Network::load(path)?);
+        }
         solver.set_database(database.clone());
         let interrupt = StopFlag::new();
         let handler_flag = interrupt.clone();

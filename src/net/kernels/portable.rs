@@ -1,15 +1,17 @@
-//! The convolution in plain 16-bit arithmetic, which compilers vectorise for any processor.
+//! The convolution in plain 16-bit dot products, which compilers vectorise for any processor.
 
 use super::{GROUP, Job};
 
+/// A fixed length lets the compiler unroll a dot product into paired multiply-adds.
+const STRETCH: usize = 32;
+
 pub fn convolve(job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
-    // Widened, with each output's weights side by side, the sums are plain dot products.
-    let length = job.weights.len() / job.groups * 4;
-    let mut weights = vec![0; length * job.groups * GROUP];
+    let length = (job.weights.len() / job.groups * 4).next_multiple_of(STRETCH);
+    let mut by_output = vec![0; length * job.groups * GROUP];
     for (index, quad) in job.weights.iter().enumerate() {
         let (input, group) = (index / job.groups * 4, index % job.groups);
         for (lane, four) in quad.0.iter().enumerate() {
-            weights[(group * GROUP + lane) * length + input..][..4]
+            by_output[(group * GROUP + lane) * length + input..][..4]
                 .copy_from_slice(&four.map(i16::from));
         }
     }
@@ -19,9 +21,15 @@ pub fn convolve(job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
         for (start, length) in job.runs() {
             taps.extend(job.window(slot)[start..][..length].iter().map(|&tap| i16::from(tap)));
         }
-        for (sum, weights) in sums.as_flattened_mut().iter_mut().zip(weights.chunks(length)) {
-            let products = taps.iter().zip(weights).map(|(&a, &b)| i32::from(a) * i32::from(b));
-            *sum = products.fold(0, i32::wrapping_add);
+        taps.resize(length, 0);
+        for (sum, weights) in sums.as_flattened_mut().iter_mut().zip(by_output.chunks(length)) {
+            let stretches = taps.as_chunks().0.iter().zip(weights.as_chunks().0);
+            *sum = stretches.map(|(taps, weights)| dot(taps, weights)).sum();
         }
     }
+}
+
+#[inline]
+fn dot(a: &[i16; STRETCH], b: &[i16; STRETCH]) -> i32 {
+    (0..STRETCH).map(|index| i32::from(a[index]) * i32::from(b[index])).fold(0, i32::wrapping_add)
 }
