@@ -54,13 +54,14 @@ impl Analyzer {
     ) -> Option<Analysis> {
         let mut fill = FillIn::new(*board);
         self.inferior.fill(&mut fill, board.size().cells(), kind);
+        let both = &[!mover, mover];
         loop {
-            if let Some(proof) = self.connect(&fill, mover, Effort::Thorough, control).ok()? {
+            if let Some(proof) = self.connect(&fill, mover, both, Effort::Thorough, control).ok()? {
                 return Some(Analysis { fill, verdict: Verdict::Proved(proof) });
             }
             let carrier = |part: &Decomposition| full_inside(&self.connections[part.color], part);
             if !self.inferior.fill_decompositions(&mut fill, kind, carrier) {
-                return Some(Analysis { fill, verdict: self.choose(&fill, mover) });
+                return Some(Analysis { fill, verdict: self.choose(&fill, mover, both) });
             }
         }
     }
@@ -68,23 +69,37 @@ impl Analyzer {
     /// Analyses a `fill` that is at a fixed point, quickly, and leaves it as it is. None if `control`
     /// stopped the work.
     pub fn analyze(&mut self, fill: &FillIn, mover: Color, control: &Control) -> Option<Analysis> {
-        let proof = self.connect(fill, mover, Effort::Quick, control).ok()?;
-        let verdict = proof.map_or_else(|| self.choose(fill, mover), Verdict::Proved);
+        self.analyze_with(fill, mover, &[!mover, mover], control)
+    }
+
+    /// The same with the connections of `colors` alone, built in that order. The verdict is true
+    /// whichever they are, but the other colour's connections and the resistances are stale after it.
+    pub fn analyze_with(
+        &mut self,
+        fill: &FillIn,
+        mover: Color,
+        colors: &[Color],
+        control: &Control,
+    ) -> Option<Analysis> {
+        let proof = self.connect(fill, mover, colors, Effort::Quick, control).ok()?;
+        let verdict = proof.map_or_else(|| self.choose(fill, mover, colors), Verdict::Proved);
         Some(Analysis { fill: *fill, verdict })
     }
 
-    /// Builds both colours' connections, unless some decide the position first.
+    /// Builds the connections of `colors`, unless some decide the position first.
     fn connect(
         &mut self,
         fill: &FillIn,
         mover: Color,
+        colors: &[Color],
         effort: Effort,
         control: &Control,
     ) -> Result<Option<Proof>, Stopped> {
         if let Some(winner) = fill.board.winner() {
             return Ok(Some(Proof::new(fill, winner, CellSet::EMPTY, None)));
         }
-        for (color, goal) in [(!mover, Goal::Full), (mover, Goal::Semi)] {
+        for &color in colors {
+            let goal = if color == mover { Goal::Semi } else { Goal::Full };
             let side = &mut self.connections[color];
             side.build(&fill.board, &self.inferior, goal, effort, control).ok_or(Stopped)?;
             if goal == Goal::Semi
@@ -99,13 +114,20 @@ impl Analyzer {
         Ok(None)
     }
 
-    /// Prunes the moves of a position that the connections have left open.
-    fn choose(&mut self, fill: &FillIn, mover: Color) -> Verdict {
+    /// Prunes the moves of a position that the connections of `colors` have left open.
+    fn choose(&mut self, fill: &FillIn, mover: Color, colors: &[Color]) -> Verdict {
         let Self { inferior, connections, stars, pruning, .. } = self;
         let board = &fill.board;
         self.empty = board.empty_cells();
-        let Threats { must_play, carrier } = connections[!mover].threats(self.empty);
-        star_dominations(board, mover, |star| semi_inside(&connections[mover], star), stars);
+        let Threats { must_play, carrier } = if colors.contains(&!mover) {
+            connections[!mover].threats(self.empty)
+        } else {
+            Threats { must_play: self.empty, carrier: CellSet::EMPTY }
+        };
+        stars.clear();
+        if colors.contains(&mover) {
+            star_dominations(board, mover, |star| semi_inside(&connections[mover], star), stars);
+        }
         inferior.prune_with(board, mover, must_play, stars, pruning);
         self.symmetric = needless_moves(board, mover, pruning.kept());
         let consider = pruning.kept() - self.symmetric;

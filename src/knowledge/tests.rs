@@ -29,7 +29,6 @@ fn wins_inside(
     reference(&board.with(!winner, board.empty_cells() - carrier), mover) == winner
 }
 
-/// Checks all that the analysis claims, and returns whether it left the position open.
 fn check(
     analyzer: &mut Analyzer,
     reference: &mut Reference<'_>,
@@ -45,7 +44,17 @@ fn check(
     } else {
         analyzer.analyze_board(board, mover, kind, &control)
     };
-    let Analysis { fill, verdict } = analysis.unwrap();
+    check_analysis(analyzer, reference, board, mover, &analysis.unwrap())
+}
+
+/// Checks all that the analysis claims, and returns whether it left the position open.
+fn check_analysis(
+    analyzer: &Analyzer,
+    reference: &mut Reference<'_>,
+    board: &Board,
+    mover: Color,
+    &Analysis { fill, verdict }: &Analysis,
+) -> bool {
     let context = || format!("{mover} to move, {verdict:?} on {board:?}\nas {:?}", fill.board);
     let winner = reference(board, mover);
     assert_eq!(reference(&fill.board, mover), winner, "{}", context());
@@ -134,6 +143,26 @@ fn verdicts_agree_with_plain_exhaustive_search() {
         let mut plain = Exhaustive::new(&board);
         check_all(&mut analyzer, &mut |board, mover| plain.winner(board, mover), &board);
     }
+}
+
+/// The connections that are left out are those of the board before, which must not be used.
+#[test]
+fn one_sided_verdicts_agree_with_plain_exhaustive_search() {
+    let positions = setting("TOLUENE_POSITIONS", 600);
+    let mut rng = seeded(setting("TOLUENE_SEED", 2));
+    let (mut analyzer, control) = (Analyzer::new(Inferior::builtin()), Control::default());
+    let mut open = 0;
+    for index in 0..positions as usize {
+        let (board, color) = (balanced_board(&mut rng, 6, 10), Color::BOTH[index % 2]);
+        let (mut plain, mut fill) = (Exhaustive::new(&board), FillIn::new(board));
+        let reference = &mut |board: &Board, mover| plain.winner(board, mover);
+        analyzer.inferior().fill(&mut fill, board.size().cells(), FillKind::All);
+        for mover in Color::BOTH {
+            let analysis = analyzer.analyze_with(&fill, mover, &[color], &control).unwrap();
+            open += u64::from(check_analysis(&analyzer, reference, &board, mover, &analysis));
+        }
+    }
+    assert!(open > positions / 10, "{open}");
 }
 
 /// Knowledge decides nearly all that plain search can reach. So these positions, one for each

@@ -4,6 +4,7 @@
 //! a thread's path is its *job*, which it has to itself. The others count that node as a virtual
 //! win or loss, whichever looks likelier, and so turn to what would be needed next.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use super::entry::{Entry, Numbers};
@@ -11,14 +12,17 @@ use super::node::{Child, Node};
 use super::position::Position;
 use super::ranking::Ranking;
 use super::shared::Shared;
-use crate::board::Cell;
+use crate::board::{Cell, Color};
 use crate::control::Control;
 use crate::inferior::FillIn;
 use crate::knowledge::{Analyzer, Verdict};
 use crate::net::{Inference, Kernel};
+use crate::params::MoveOrder;
 
 /// How long a thread rests when the others hold every useful job.
 const IDLE: Duration = Duration::from_micros(200);
+/// The mover's win rates at which both colours' connections repay their time.
+const CONTESTED: Range<f32> = 0.75..0.92;
 
 /// The memory that a thread reuses from node to node.
 pub struct Scratch {
@@ -155,8 +159,17 @@ impl<'a> Dfpn<'a> {
             return Some(by_lemmas);
         }
         let Scratch { analyzer, inference, scored, .. } = self.scratch;
-        let fill = FillIn::new(position.board);
-        let analysis = analyzer.analyze(&fill, position.mover, self.control)?;
+        let (fill, mover) = (FillIn::new(position.board), position.mover);
+        let Shared { settings, network, .. } = self.shared;
+        let evaluation = (settings.move_order == MoveOrder::Network)
+            .then(|| inference.evaluate(network, &position.board, mover, false));
+        let analysis = match evaluation {
+            Some(evaluation) => {
+                let colors = likely_winners(mover, evaluation.win_rate);
+                analyzer.analyze_with(&fill, mover, colors, self.control)
+            }
+            None => analyzer.analyze(&fill, mover, self.control),
+        }?;
         assert!(
             analysis.fill.board == position.board,
             "an entry must describe the board of its key"
@@ -165,16 +178,17 @@ impl<'a> Dfpn<'a> {
         self.shared.count_node();
         let mut entry = match analysis.verdict {
             Verdict::Proved(proof) => {
-                Entry::solved(proof.winner() == position.mover, proof.key(), proof.carrier(), 1)
+                Entry::solved(proof.winner() == mover, proof.key(), proof.carrier(), 1)
             }
             Verdict::Open(choices) => {
                 let moves = choices.consider;
-                let ranking = Ranking::new(
-                    (position, moves, (moves & by_lemmas.live).len()),
-                    (analyzer, inference),
-                    scored,
-                    self.shared,
-                );
+                let ranking = match evaluation {
+                    Some(evaluation) => {
+                        let live = (moves & by_lemmas.live).len();
+                        Ranking::by_network(moves, live, evaluation, scored)
+                    }
+                    None => Ranking::by_resistance(moves, analyzer, scored),
+                };
                 let carrier = choices.threat_carrier | analyzer.pruning_carrier(choices.must_play);
                 Entry::open(moves, ranking, carrier)
             }
@@ -183,5 +197,20 @@ impl<'a> Dfpn<'a> {
         self.shared.shrink_proof(position, &mut entry);
         self.shared.learn(position, &entry);
         Some(entry)
+    }
+}
+
+/// Whose connections to build, the likelier first. A proof is made of the winner's alone.
+fn likely_winners(mover: Color, win_rate: f32) -> &'static [Color] {
+    let both = match mover {
+        Color::Black => &[Color::Black, Color::White],
+        Color::White => &[Color::White, Color::Black],
+    };
+    if CONTESTED.contains(&win_rate) {
+        both
+    } else if win_rate < CONTESTED.start {
+        &both[1..]
+    } else {
+        &both[..1]
     }
 }

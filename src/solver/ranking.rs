@@ -6,16 +6,14 @@
 //! looks at an unlikely move nor tries to prove an unlikely result until it must.
 
 use super::entry::Numbers;
-use super::position::Position;
-use super::shared::Shared;
 use crate::board::{Cell, CellSet};
 use crate::knowledge::Analyzer;
-use crate::net::Inference;
+use crate::net::Evaluation;
 use crate::params::{MoveOrder, Settings};
 
 /// The moves whose order is kept. Any others follow in row order.
 const RANKED_MOVES: usize = 32;
-/// With fewer live moves, the network saves less than it costs.
+/// With fewer live moves, the network gives only their order.
 const MIN_NETWORK_MOVES: usize = 3;
 /// Under the network, the number of a result that is certain. It leaves room for fractions.
 const UNIT: f32 = 8.0;
@@ -39,37 +37,48 @@ pub struct Ranking {
 impl Ranking {
     pub const NONE: Self = Self { order: [Cell::at(0, 0); _], handicaps: [0; _], untried: [1; 2] };
 
-    /// Ranks the `moves` of the position that `analyzer` has just found open. Lemmas have left only
-    /// `live` of them. `scored` is scratch memory.
-    pub fn new(
-        (position, moves, live): (&Position, CellSet, usize),
-        (analyzer, inference): (&mut Analyzer, &mut Inference),
+    /// Ranks `moves`, of which lemmas have left only `live`. `scored` is scratch memory.
+    pub fn by_network(
+        moves: CellSet,
+        live: usize,
+        evaluation: &Evaluation,
         scored: &mut Vec<(Cell, f32)>,
-        Shared { settings, network, .. }: &Shared,
     ) -> Self {
-        let mut ranking = Self::NONE;
-        let by_network = settings.move_order == MoveOrder::Network;
         scored.clear();
-        if by_network && live >= MIN_NETWORK_MOVES {
-            let evaluation = inference.evaluate(network, &position.board, position.mover, false);
-            scored.extend(moves.iter().map(|cell| (cell, evaluation.logit(cell))));
-            scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let handicap = |logit: f32| (scored[0].1 - logit) * PRIOR_POWER * STEPS_PER_LOGARITHM;
-            ranking.handicaps = std::array::from_fn(|rank| {
-                scored.get(rank).map_or(u8::MAX, |&(_, logit)| handicap(logit) as u8)
-            });
-            let chances = [1.0 - evaluation.win_rate, evaluation.win_rate];
-            ranking.untried = chances.map(|chance| ((UNIT / (chance + DOUBT)) as u16).max(1));
-        } else {
-            if moves.len() > 1 {
-                analyzer.rank(moves, scored);
-            } else {
-                scored.extend(moves.iter().map(|cell| (cell, 0.0)));
-            }
-            ranking.untried = [if by_network { UNIT as u16 } else { 1 }; 2];
+        scored.extend(moves.iter().map(|cell| (cell, evaluation.logit(cell))));
+        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let ordered = Self::ordered(scored);
+        if live < MIN_NETWORK_MOVES {
+            return Self { untried: [UNIT as u16; 2], ..ordered };
         }
-        ranking.order = std::array::from_fn(|rank| scored.get(rank).unwrap_or(&scored[0]).0);
-        ranking
+        let handicap = |logit: f32| (scored[0].1 - logit) * PRIOR_POWER * STEPS_PER_LOGARITHM;
+        let handicaps = std::array::from_fn(|rank| {
+            scored.get(rank).map_or(u8::MAX, |&(_, logit)| handicap(logit) as u8)
+        });
+        let chances = [1.0 - evaluation.win_rate, evaluation.win_rate];
+        let untried = chances.map(|chance| ((UNIT / (chance + DOUBT)) as u16).max(1));
+        Self { handicaps, untried, ..ordered }
+    }
+
+    /// Ranks the `moves` of the position that `analyzer` has just found open, with both colours'
+    /// connections.
+    pub fn by_resistance(
+        moves: CellSet,
+        analyzer: &mut Analyzer,
+        scored: &mut Vec<(Cell, f32)>,
+    ) -> Self {
+        if moves.len() > 1 {
+            analyzer.rank(moves, scored);
+        } else {
+            scored.clear();
+            scored.extend(moves.iter().map(|cell| (cell, 0.0)));
+        }
+        Self::ordered(scored)
+    }
+
+    fn ordered(scored: &[(Cell, f32)]) -> Self {
+        let order = std::array::from_fn(|rank| scored.get(rank).unwrap_or(&scored[0]).0);
+        Self { order, ..Self::NONE }
     }
 
     /// The numbers of the position itself, while all its `live` moves are untried.
