@@ -113,6 +113,9 @@ fn bad_input_is_refused_with_its_cause() {
         ("batches $F/network-v1.safetensors", "'toluene-network 1', not 'toluene-shard 1'"),
         ("batches damaged", "out of range"),
         ("selfplay --out no/such/folder --games 99999999", "cannot write 'no/such/folder'"),
+        ("selfplay --out . --games 99999999", "it is a folder"),
+        ("selfplay --out shard --sgf shard", "another output"),
+        ("--solver-net missing", "cannot load the network 'missing'"),
         ("selfplay --out shard --sizes 9:0", "'0' is not a weight"),
     ] {
         let output = toluene(folder.path(), args);

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 use super::is_colored;
 use super::match_run::seconds;
+use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
-use super::study::{EngineFlags, check_outputs, save};
+use super::study::EngineFlags;
 use crate::board::{Board, Color, Game};
 use crate::engine::{Engine, Request};
 use crate::record::{Reading, Record, Selection};
@@ -68,7 +69,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         return serve(args, &mut engine);
     }
     let game = args.position.record()?.game;
-    check_outputs(&args.position, &[&args.svg])?;
+    check_outputs(args.position.file(), &[args.svg.as_ref()])?;
     let best = weigh(&mut engine, game.board(), game.to_move(), args.time, args.moves);
     let svg = save(args.svg.as_deref(), || best.svg());
     if args.json {

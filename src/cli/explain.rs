@@ -9,8 +9,8 @@ use indicatif::ProgressBar;
 
 use super::is_colored;
 use super::match_run::seconds;
+use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
-use super::study::{check_outputs, save};
 use crate::control::Control;
 use crate::params::Settings;
 use crate::solver::{SolveRequest, Solver};
@@ -53,7 +53,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             "the game is over, and {winner} has a chain; choose an earlier position with --after"
         );
     }
-    check_outputs(&args.position, &[&args.svg, &args.sgf])?;
+    check_outputs(args.position.file(), &[args.svg.as_ref(), args.sgf.as_ref()])?;
     let mut settings = Settings::default();
     settings.set("param_dfpn", "threads", &args.threads.to_string())?;
 

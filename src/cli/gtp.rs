@@ -11,7 +11,7 @@ use log::LevelFilter;
 
 use super::engine_args::EngineArgs;
 use crate::board::Size;
-use crate::engine::Settings;
+use crate::engine::{Network, Settings};
 use crate::gtp::Session;
 
 #[derive(clap::Args)]
@@ -29,6 +29,9 @@ pub struct Args {
     /// Use the proofs in this database, and add to them; it is created if it is missing
     #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
+    /// Order the solver's moves by this network in place of the embedded one
+    #[arg(long, value_name = "FILE")]
+    solver_net: Option<PathBuf>,
     /// Add the inferior-cell patterns in this file, each of which must prove
     #[arg(long, value_name = "FILE")]
     patterns: Option<PathBuf>,
@@ -76,7 +79,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     log::info!("seed {seed}");
     let settings = Settings { allow_swap: args.swap, ..args.engine.settings() };
     let mut session = Session::new(&args.name, args.boardsize, settings, seed);
-    session.set_network(args.engine.network.load()?);
+    session.engine_mut().set_network(args.engine.network.load()?);
+    if let Some(path) = &args.solver_net {
+        session.engine_mut().solver_mut().set_network(Network::load(path)?);
+    }
     session.set_book(args.engine.book()?);
     session.use_database(args.db.as_deref()).map_err(anyhow::Error::msg)?;
     if let Some(path) = &args.patterns {

@@ -14,6 +14,7 @@ mod match_run;
 mod match_table;
 mod match_text;
 mod network;
+mod outputs;
 mod patterns;
 mod play;
 mod position;

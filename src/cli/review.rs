@@ -9,8 +9,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::is_colored;
 use super::match_run::seconds;
+use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
-use super::study::{EngineFlags, check_outputs, save};
+use super::study::EngineFlags;
 use crate::study::{Plan, Review};
 
 /// Only passes can make a game this long.
@@ -55,7 +56,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let moves = record.game.moves().len();
     ensure!(moves > 0, "there is no move to review; for one position, use `toluene analyze`");
     ensure!(moves <= MAX_MOVES, "the game has {moves} moves, and a review takes up to {MAX_MOVES}");
-    check_outputs(&args.position, &[&args.html, &args.sgf])?;
+    check_outputs(args.position.file(), &[args.html.as_ref(), args.sgf.as_ref()])?;
     let mut engine = args.engine.engine()?;
 
     let threshold = f32::from(args.threshold) / 100.0;

@@ -1,15 +1,16 @@
 //! `toluene selfplay`: games of the network against itself, as a training shard.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::network::NetworkArg;
+use super::outputs::{check_outputs, save};
 use crate::control::StopFlag;
-use crate::record::{Record, write_atomically};
+use crate::record::Record;
 use crate::selfplay::{Plan, Shard, WeightedSize};
 
 #[derive(clap::Args)]
@@ -45,11 +46,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let Args { games, simulations, seed, .. } = *args;
     let (network, sizes) = (args.network.load()?, args.sizes.clone());
-    for path in [Some(&args.out), args.sgf.as_ref()].into_iter().flatten() {
-        // Found out now, not after hours of play.
-        tempfile::tempfile_in(path.parent().unwrap_or(path).join("."))
-            .with_context(unwritable(path))?;
-    }
+    check_outputs(None, &[Some(&args.out), args.sgf.as_ref()])?;
     let stop = StopFlag::new();
     let on_signal = stop.clone();
     ctrlc::set_handler(move || on_signal.raise())?;
@@ -73,10 +70,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     );
     let played = bar.position();
     bar.finish_and_clear();
-    write_atomically(&args.out, shard.to_bytes()).with_context(unwritable(&args.out))?;
-    if let Some(path) = &args.sgf {
-        write_atomically(path, sgf).with_context(unwritable(path))?;
-    }
+    save(Some(&args.out), || shard.to_bytes())?;
+    save(args.sgf.as_deref(), || sgf)?;
     let seconds = started.elapsed().as_secs_f64();
     println!(
         "{}",
@@ -87,8 +82,4 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         bail!("{cause} after {played} of {games} games, which are saved");
     }
     Ok(())
-}
-
-fn unwritable(path: &Path) -> impl Fn() -> String {
-    move || format!("cannot write '{}'", path.display())
 }

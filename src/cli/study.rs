@@ -1,13 +1,7 @@
 //! What `review`, `analyze` and `explain` share: the engine's flags and the files that they write.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, ensure};
-
 use super::network::NetworkArg;
-use super::position::PositionArgs;
 use crate::engine::{Engine, Settings};
-use crate::record::write_atomically;
 
 #[derive(clap::Args)]
 pub struct EngineFlags {
@@ -40,26 +34,4 @@ impl EngineFlags {
         engine.set_network(self.network.load()?);
         Ok(engine)
     }
-}
-
-/// Refuses, before any time is spent, files that cannot be written or would replace one another or
-/// the record.
-pub fn check_outputs(position: &PositionArgs, outputs: &[&Option<PathBuf>]) -> anyhow::Result<()> {
-    let mut taken = Vec::from_iter(position.file().and_then(|file| file.canonicalize().ok()));
-    for path in outputs.iter().copied().flatten() {
-        let cannot = || format!("cannot write '{}'", path.display());
-        let whole = std::path::absolute(path).with_context(cannot)?;
-        ensure!(!whole.is_dir(), "{}: it is a folder", cannot());
-        ensure!(whole.parent().is_some_and(Path::is_dir), "{}: there is no such folder", cannot());
-        let whole = whole.canonicalize().unwrap_or(whole);
-        ensure!(!taken.contains(&whole), "{}: it is the record, or another output", cannot());
-        taken.push(whole);
-    }
-    Ok(())
-}
-
-/// Writes a file if one was asked for.
-pub fn save(path: Option<&Path>, contents: impl FnOnce() -> String) -> anyhow::Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    write_atomically(path, contents()).with_context(|| format!("cannot write '{}'", path.display()))
 }

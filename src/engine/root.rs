@@ -3,9 +3,10 @@
 use super::{Engine, Report, Value};
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::control::Control;
-use crate::inferior::FillKind;
+use crate::inferior::{FillIn, FillKind};
 use crate::knowledge::{Analysis, Immediate, Proof, Verdict, finishing_move};
 use crate::mcts::Goal;
+use crate::params::Evaluator;
 
 /// The shares of the time left that each step before the search may take.
 const FOLLOW_UP_TIME_SHARE: f64 = 0.6;
@@ -43,6 +44,30 @@ impl Engine {
         Report::without_search(mover, Value::proved(wins), best)
     }
 
+    /// A root without an analysis. The network has learned on filled boards, so it gets one.
+    fn merely_filled(&self, board: &Board, mover: Color, moves: CellSet) -> Root {
+        let mut fill = FillIn::new(*board);
+        self.scratches[0].analyzer.inferior().fill(
+            &mut fill,
+            board.size().cells(),
+            FillKind::Lasting,
+        );
+        match (self.settings.evaluator, Immediate::of(&fill.board, mover)) {
+            (Evaluator::Network, Immediate::Choices(moves)) => Root::Open {
+                filled: self.reusable(board, mover, &fill.board),
+                moves,
+                analysed: false,
+            },
+            _ => Root::Open { filled: *board, moves, analysed: false },
+        }
+    }
+
+    /// `filled`, or the last tree's own fill if that lets its subtrees be reused.
+    fn reusable(&self, board: &Board, mover: Color, filled: &Board) -> Board {
+        let own = self.search.matching_fill(board, mover, filled);
+        own.filter(|_| self.settings.reuse_subtree).unwrap_or(*filled)
+    }
+
     /// What is known about an unfinished position before any simulation.
     pub(super) fn assess(
         &mut self,
@@ -61,29 +86,22 @@ impl Engine {
             Immediate::Choices(moves) => moves,
         };
         if !self.settings.uses_knowledge() {
-            return unanalysed(moves);
+            return self.merely_filled(board, mover, moves);
         }
-        let scratch = &mut self.scratches[0];
-        let analysis = scratch.analyzer.analyze_board(
+        let analysis = self.scratches[0].analyzer.analyze_board(
             board,
             mover,
             FillKind::Lasting,
             &control.share(ANALYSIS_TIME_SHARE),
         );
         let open = match analysis {
-            None => unanalysed(moves),
+            None => self.merely_filled(board, mover, moves),
             Some(Analysis { verdict: Verdict::Proved(proof), .. }) => return Root::Proved(proof),
-            Some(Analysis { fill, verdict: Verdict::Open(choices) }) => {
-                let reused = self
-                    .search
-                    .matching_fill(board, mover, &fill.board)
-                    .filter(|_| self.settings.reuse_subtree);
-                Root::Open {
-                    filled: reused.unwrap_or(fill.board),
-                    moves: choices.consider,
-                    analysed: true,
-                }
-            }
+            Some(Analysis { fill, verdict: Verdict::Open(choices) }) => Root::Open {
+                filled: self.reusable(board, mover, &fill.board),
+                moves: choices.consider,
+                analysed: true,
+            },
         };
         if self.settings.reuse_subtree
             && let Some(cell) = self.search.proved_win(board, mover)
@@ -96,9 +114,13 @@ impl Engine {
         for carrier in [stored, remembered].into_iter().flatten() {
             let conceded = board.with(!mover, board.empty_cells() - carrier);
             let control = control.share(FOLLOW_UP_TIME_SHARE);
-            if let Some(proof) =
-                self.solver.prove(scratch, &conceded, mover, FOLLOW_UP_NODES, &control)
-            {
+            if let Some(proof) = self.solver.prove(
+                &mut self.scratches[0],
+                &conceded,
+                mover,
+                FOLLOW_UP_NODES,
+                &control,
+            ) {
                 return Root::Proved(proof);
             }
         }

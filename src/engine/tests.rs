@@ -1,11 +1,13 @@
 //! The player's proofs against plain exhaustive search.
 
+use std::time::Duration;
+
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
 use super::*;
 use crate::board::exhaustive::{Exhaustive, board, random_board, random_open_board, seeded};
-use crate::board::{Board, Cell, Color, Game, Move, Size};
+use crate::board::{Board, Cell, CellSet, Color, Game, Move, Size};
 use crate::params::Evaluator;
 use crate::solver::{SolveRequest, Solver};
 
@@ -154,4 +156,31 @@ fn check_proofs_in_the_tree(evaluator: Evaluator) {
         }
     }
     assert!(proofs > 20, "{proofs}");
+}
+
+#[test]
+fn a_refuted_move_stays_refuted_when_the_root_is_filled_in_another_way() {
+    let (mut rng, mut refuted) = (seeded(14), 0);
+    for evaluator in EVALUATORS {
+        let eager =
+            Settings { analysis_threshold: 5, knowledge_threshold: 5, ..Settings::default() };
+        for _ in 0..60 {
+            let mut engine = engine(Settings { evaluator, max_games: 60, ..eager.clone() });
+            let board = random_board(&mut rng, Size::square(7).unwrap(), 39);
+            let mut losses = |time| {
+                let report = engine.analyze(&board, Color::Black, Request::new().time(time));
+                let (lost, others): (Vec<_>, Vec<_>) =
+                    report.candidates.iter().partition(|it| it.value == Value::Loss);
+                let is_open = matches!(report.value, Value::Estimate(_));
+                is_open.then(|| [lost, others].map(|list| list.iter().map(|it| it.cell).collect()))
+            };
+            // With no time, the root gets no analysis.
+            let lists: [Option<[CellSet; 2]>; 2] = [losses(Duration::MAX), losses(Duration::ZERO)];
+            if let [Some([lost, _]), Some([_, open])] = lists {
+                assert!(!lost.intersects(open), "{board:?}");
+                refuted += lost.len();
+            }
+        }
+    }
+    assert!(refuted > 10, "{refuted}");
 }

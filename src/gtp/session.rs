@@ -12,7 +12,7 @@ use super::handlers::time::Clocks;
 use super::{commands, input};
 use crate::board::{Board, Color, Game, Size};
 use crate::book::Source;
-use crate::engine::{Engine, Network, Overtime, Report, Settings};
+use crate::engine::{Engine, Overtime, Report, Settings};
 use crate::inferior::{Inferior, LoadError};
 use crate::record::{self, Record};
 use crate::solver::Database;
@@ -62,8 +62,8 @@ impl Session {
         }
     }
 
-    pub fn set_network(&mut self, network: Network) {
-        self.engine.set_network(network);
+    pub fn engine_mut(&mut self) -> &mut Engine {
+        &mut self.engine
     }
 
     pub fn set_book(&mut self, book: Source) {

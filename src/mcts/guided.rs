@@ -104,9 +104,12 @@ impl<'a> Guided<'a> {
         {
             self.complete(node, link, board, mover);
         } else if let Some(budget) = solver_budget(settings, node, estimate.visits, 1)
-            && let Some(proof) = solver.prove(self.scratch, board, mover, budget, control)
+            && node.claim(link)
         {
-            node.prove(proof.winner() != mover);
+            if let Some(proof) = solver.prove(self.scratch, board, mover, budget, control) {
+                node.prove(proof.winner() != mover);
+            }
+            node.release();
         }
         let ran = node.link().proved().is_none() && self.descend(node, board, mover);
         ran || node.link().proved().is_some()

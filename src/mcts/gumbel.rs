@@ -125,6 +125,9 @@ fn lesson(best: &Node, children: &[Node], logits: &[f32], own_win_rate: f32, gai
     let lost = children.iter().all(|child| child.link().proved() == Some(false));
     let policy =
         children.iter().zip(weights()).map(|(child, weight)| (child.cell(), weight / total));
+    // Every candidate may have been refuted while other moves are open.
+    let likeliest = children.iter().zip(&scores).max_by(|a, b| a.1.total_cmp(b.1));
+    let best = likeliest.filter(|_| best.link().proved() == Some(false)).map_or(best, |it| it.0);
     let won = best.link().proved() == Some(true);
     let expected = weights().zip(children.iter().map(|child| completed(child).clamp(0.0, 1.0)));
     Lesson {

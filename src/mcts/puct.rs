@@ -51,7 +51,8 @@ impl Puct {
                     let visits = (estimate.visits + pending) as f32;
                     let mean = estimate.mean * estimate.visits as f32 / visits;
                     let urgency = mean + exploration * prior / (1.0 + visits);
-                    if urgency > best.0 {
+                    // No number, however wrong, may leave an open move looking refuted.
+                    if urgency > best.0 || matches!(best.1, Selection::Decided { .. }) {
                         best = (urgency, Selection::Try(child));
                     }
                 }
@@ -59,8 +60,11 @@ impl Puct {
             tried += prior;
         }
         let untried = 1.0 - total.mean - self.first_play_penalty * (tried / PRIOR_SCALE).sqrt();
+        let is_only_choice = matches!(best.1, Selection::Decided { .. });
         best_untried
-            .filter(|child| untried + exploration * f32::from(child.label()) > best.0)
+            .filter(|child| {
+                is_only_choice || untried + exploration * f32::from(child.label()) > best.0
+            })
             .map_or(best.1, Selection::Try)
     }
 }

@@ -29,7 +29,9 @@ pub fn carry_over(
 ) {
     let Some((node, filled)) = find(old, old_root, &new_root.real, new_root.mover) else { return };
     let Some(block) = new.root.link().block() else { return };
-    new.root.copy_statistics(node);
+    if node.visits() > 0 {
+        new.root.copy_statistics(node);
+    }
     new.inherit(block, old.children(node), false);
     if filled == new_root.filled {
         copy_subtrees(old, old.children(node), new, control);

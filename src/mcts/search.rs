@@ -157,7 +157,8 @@ impl Search {
     /// The tree's own fill-in of a position, if it can stand for `filled`. Dead cells
     /// take their colour from the order of the moves, and subtrees fit only the fill they grew on.
     pub fn matching_fill(&self, board: &Board, mover: Color, filled: &Board) -> Option<Board> {
-        let (tree, _, own) = self.find(board, mover)?;
+        let (tree, node, own) = self.find(board, mover)?;
+        node.link().block()?;
         // Under the network a few more filled cells are worth less than the subtrees.
         let fits = match tree.evaluator {
             Evaluator::Network => own.occupied().is_subset(filled.occupied()),

@@ -1,7 +1,8 @@
 //! The shared tree, and how its blocks are built.
 //!
 //! Invariant: a block describes one exact position, that of its node plus its filled-in stones.
-//! Subtrees and proofs move to another block only if its position is the same.
+//! Subtrees move to another block only if its position is the same. The proof of a move holds for
+//! every lasting fill that leaves its cell empty.
 
 use super::arena::Arena;
 use super::node::{Block, Node, Score};
@@ -96,14 +97,16 @@ impl Tree {
         Some(block)
     }
 
-    /// Hands the statistics of `old` children to the same moves of an unpublished block, and with
-    /// `same_position` their subtrees and proofs too. Both lists are in row order.
+    /// Hands the statistics and proofs of `old` children to the same moves of an unpublished block,
+    /// and with `same_position` their subtrees too. Both lists are in row order.
     pub fn inherit(&self, block: Block, old: &[Node], same_position: bool) {
         for child in self.arena.children(block) {
             if let Ok(index) = old.binary_search_by_key(&child.spot(), Node::spot) {
                 child.copy_statistics(&old[index]);
                 if same_position {
                     child.copy_link(&old[index]);
+                } else if let Some(wins) = old[index].link().proved() {
+                    child.prove(wins);
                 }
             }
         }

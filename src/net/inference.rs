@@ -186,9 +186,7 @@ impl Pass<'_> {
 }
 
 fn job<'a>(frame: &'a Frame, layer: &'a Convolution, activations: &'a [u8]) -> Job<'a> {
-    let (inputs, groups) = (layer.input_scales.len(), layer.biases.len());
-    let (slots, stride) = (&frame.slots, frame.stride());
-    Job { weights: &layer.weights, activations, inputs, groups, slots, stride }
+    Job { filter: &layer.filter, activations, slots: &frame.slots, stride: frame.stride() }
 }
 
 /// Unlike `max`, this is one instruction.

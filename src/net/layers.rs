@@ -4,14 +4,14 @@ use half::f16;
 use half::slice::HalfFloatSliceExt;
 
 use super::file::{FileFault, TensorFile};
-use super::kernels::{GROUP, MAX_ACTIVATION, Quad, TAPS};
+use super::kernels::{Filter, GROUP, MAX_ACTIVATION, Quad, TAPS};
 
 /// A number for each channel of a group.
 pub type Floats = [f32; GROUP];
 
 /// A convolution, with its weights rounded to eight bits.
 pub struct Convolution {
-    pub weights: Vec<Quad>,
+    pub filter: Filter,
     /// By input: the integer activation that stands for 1.
     pub input_scales: Vec<f32>,
     /// By output: what a sum of 1 stands for.
@@ -47,7 +47,7 @@ impl Convolution {
             }
         }
         Ok(Self {
-            weights,
+            filter: Filter::new(weights, inputs, groups),
             input_scales: steps.iter().map(|step| step.recip()).collect(),
             output_scales,
             biases: grouped(file, &format!("{name}.bias"), &[outputs])?,

@@ -25,9 +25,8 @@ impl Solver {
             let entry = shared.table.get(position)?;
             Some((entry.mover_wins()?, entry.work))
         };
-        let mut waiting = Vec::from_iter(
-            roots.iter().map(|(board, mover)| Position::root(&shared.inferior, board, *mover)),
-        );
+        let root = |&(board, mover): &_| Position::root(&shared.inferior, &board, mover);
+        let mut waiting: Vec<_> = roots.iter().map(root).collect();
         let (mut seen, mut solved) = (HashSet::new(), Vec::new());
         while let Some(position) = waiting.pop() {
             let Some(entry) = shared.table.get(&position).filter(|entry| entry.work > 1) else {

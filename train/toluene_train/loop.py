@@ -12,7 +12,7 @@ from pathlib import Path
 
 import torch
 
-from .engine import BATCH_SIZE, Batch, Engine
+from .engine import BATCH_SIZE, Batch, Engine, TrainingError
 from .files import calibrate, save_network
 from .history import Round, elo_lead, plot_elo, write_table
 from .run import Run
@@ -74,6 +74,8 @@ class Loop:
             action_loss=action_loss,
             elo=elo,
         )
+        if not all(weight.half().isfinite().all() for weight in run.learner.average.parameters()):
+            raise TrainingError(f"round {number} diverged and is not saved; lower --rate-factor")
         run.rounds.append(done)
         if elo is not None and elo - (run.rounds[run.anchor].elo or 0) > NEW_ANCHOR_LEAD:
             run.anchor = number

@@ -6,6 +6,8 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::sync::OnceLock;
+
 use bytemuck::{Pod, Zeroable};
 
 pub const MAX_ACTIVATION: u8 = 127;
@@ -19,15 +21,30 @@ pub const GROUP: usize = 16;
 #[repr(C, align(64))]
 pub struct Quad(pub [[i8; 4]; GROUP]);
 
+/// The weights of a convolution.
+pub struct Filter {
+    /// For each four inputs, tap by tap, a quad for each group of outputs.
+    quads: Vec<Quad>,
+    /// A multiple of four.
+    inputs: usize,
+    groups: usize,
+    /// The portable kernel's own layout, made when it is first needed.
+    by_output: OnceLock<Vec<i16>>,
+}
+
+impl Filter {
+    pub fn new(quads: Vec<Quad>, inputs: usize, groups: usize) -> Self {
+        assert!(inputs.is_multiple_of(4) && quads.len() == TAPS * inputs / 4 * groups);
+        Self { quads, inputs, groups, by_output: OnceLock::new() }
+    }
+}
+
 /// One convolution of one position.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
-    /// For each four inputs, tap by tap, a quad for each group of outputs.
-    pub weights: &'a [Quad],
-    /// The activations of every slot, `inputs` to a slot. That is a multiple of four.
+    pub filter: &'a Filter,
+    /// The inputs of every slot.
     pub activations: &'a [u8],
-    pub inputs: usize,
-    pub groups: usize,
     /// The slots to compute, in rising order, and the slots from one row to the next.
     pub slots: &'a [u16],
     pub stride: usize,
@@ -38,13 +55,13 @@ impl Job<'_> {
     /// tap, and its length.
     fn runs(&self) -> [(usize, usize); 3] {
         let runs = [(0, 2), (self.stride - 1, 3), (2 * self.stride - 1, 2)];
-        runs.map(|(start, taps)| (start * self.inputs, taps * self.inputs))
+        runs.map(|(start, taps)| (start * self.filter.inputs, taps * self.filter.inputs))
     }
 
     /// The activations from the first tap of `slot` to its last.
     fn window(&self, slot: u16) -> &[u8] {
-        let first = (usize::from(slot) - self.stride) * self.inputs;
-        &self.activations[first..][..(2 * self.stride + 1) * self.inputs]
+        let first = (usize::from(slot) - self.stride) * self.filter.inputs;
+        &self.activations[first..][..(2 * self.stride + 1) * self.filter.inputs]
     }
 }
 
@@ -99,8 +116,6 @@ impl Kernel {
 
     /// Writes the sums of each slot's groups, slot by slot.
     pub fn convolve(self, job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
-        assert!(job.inputs.is_multiple_of(4));
-        assert_eq!(job.weights.len(), TAPS * job.inputs / 4 * job.groups);
         match self {
             Self::Portable => portable::convolve(job, sums),
             #[cfg(target_arch = "x86_64")]
@@ -121,9 +136,11 @@ mod tests {
     fn plain_sum(job: &Job<'_>, slot: usize, output: usize) -> i32 {
         let (above, below) = (slot - job.stride, slot + job.stride);
         let taps = [above, above + 1, slot - 1, slot, slot + 1, below - 1, below];
-        let inputs = taps.iter().flat_map(|tap| &job.activations[tap * job.inputs..][..job.inputs]);
+        let inputs = taps
+            .iter()
+            .flat_map(|tap| &job.activations[tap * job.filter.inputs..][..job.filter.inputs]);
         let product = |(index, &input): (usize, &u8)| {
-            let quad = &job.weights[index / 4 * job.groups + output / GROUP];
+            let quad = &job.filter.quads[index / 4 * job.filter.groups + output / GROUP];
             i32::from(input) * i32::from(quad.0[output % GROUP][index % 4])
         };
         inputs.enumerate().map(product).sum()
@@ -142,11 +159,9 @@ mod tests {
             let activations = (0..stride * rows * inputs).map(|_| rng.random_range(lowest..=127));
             let slots = (stride..stride * (rows - 1)).filter(|slot| (slot + 1) % stride > 1);
             let job = Job {
-                weights: &bytemuck::pod_collect_to_vec(&bytes),
+                filter: &Filter::new(bytemuck::pod_collect_to_vec(&bytes), inputs, groups),
                 activations: &activations.collect::<Vec<_>>(),
                 slots: &slots.map(|slot| slot as u16).collect::<Vec<_>>(),
-                inputs,
-                groups,
                 stride,
             };
             let outputs = |&slot: &u16| (0..groups * GROUP).map(move |output| (slot, output));

@@ -1,22 +1,15 @@
 //! The convolution in plain 16-bit dot products, which compilers vectorise for any processor.
 
-use super::{GROUP, Job};
+use super::{Filter, GROUP, Job, TAPS};
 
 /// A fixed length lets the compiler unroll a dot product into paired multiply-adds.
 const STRETCH: usize = 32;
 
 pub fn convolve(job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
-    let length = (job.weights.len() / job.groups * 4).next_multiple_of(STRETCH);
-    let mut by_output = vec![0; length * job.groups * GROUP];
-    for (index, quad) in job.weights.iter().enumerate() {
-        let (input, group) = (index / job.groups * 4, index % job.groups);
-        for (lane, four) in quad.0.iter().enumerate() {
-            by_output[(group * GROUP + lane) * length + input..][..4]
-                .copy_from_slice(&four.map(i16::from));
-        }
-    }
+    let length = padded_length(job.filter);
+    let by_output = job.filter.by_output.get_or_init(|| by_output(job.filter));
     let mut taps: Vec<i16> = Vec::with_capacity(length);
-    for (&slot, sums) in job.slots.iter().zip(sums.chunks_mut(job.groups)) {
+    for (&slot, sums) in job.slots.iter().zip(sums.chunks_mut(job.filter.groups)) {
         taps.clear();
         for (start, length) in job.runs() {
             taps.extend(job.window(slot)[start..][..length].iter().map(|&tap| i16::from(tap)));
@@ -27,6 +20,24 @@ pub fn convolve(job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
             *sum = stretches.map(|(taps, weights)| dot(taps, weights)).sum();
         }
     }
+}
+
+fn padded_length(filter: &Filter) -> usize {
+    (TAPS * filter.inputs).next_multiple_of(STRETCH)
+}
+
+/// Each output's weights side by side.
+fn by_output(filter: &Filter) -> Vec<i16> {
+    let length = padded_length(filter);
+    let mut weights = vec![0; length * filter.groups * GROUP];
+    for (index, quad) in filter.quads.iter().enumerate() {
+        let (input, group) = (index / filter.groups * 4, index % filter.groups);
+        for (lane, four) in quad.0.iter().enumerate() {
+            weights[(group * GROUP + lane) * length + input..][..4]
+                .copy_from_slice(&four.map(i16::from));
+        }
+    }
+    weights
 }
 
 #[inline]

@@ -40,7 +40,7 @@ impl Avx2 {
 
     #[expect(clippy::unused_self, reason = "`self` is the evidence")]
     pub fn convolve(self, job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
-        for group in 0..job.groups {
+        for group in 0..job.filter.groups {
             // SAFETY: `detect` found AVX2.
             unsafe { avx2_group(job, group, sums) }
         }
@@ -70,10 +70,10 @@ impl Avx512 {
     #[expect(clippy::unused_self, reason = "`self` is the evidence")]
     pub fn convolve(self, job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
         let mut group = 0;
-        while group < job.groups {
+        while group < job.filter.groups {
             // SAFETY: `detect` found AVX-512 with VNNI.
             group += unsafe {
-                match job.groups - group {
+                match job.filter.groups - group {
                     1 => avx512_groups::<8, 1>(job, group, sums),
                     2 => avx512_groups::<8, 2>(job, group, sums),
                     3 | 6 => avx512_groups::<8, 3>(job, group, sums),
@@ -123,7 +123,7 @@ fn tiles<const CELLS: usize, const GROUPS: usize, Sums: bytemuck::Pod>(
     zero: Sums,
     add: impl Fn(Sums, i32, &Quad) -> Sums,
 ) {
-    assert!(group + GROUPS <= job.groups && job.stride >= 1);
+    assert!(group + GROUPS <= job.filter.groups && job.stride >= 1);
     for first in (0..job.slots.len()).step_by(CELLS) {
         // The last tile repeats its last cell.
         let cells: [usize; CELLS] = from_fn(|cell| (first + cell).min(job.slots.len() - 1));
@@ -135,8 +135,8 @@ fn tiles<const CELLS: usize, const GROUPS: usize, Sums: bytemuck::Pod>(
         let mut quad = group;
         for (start, length) in job.runs() {
             for offset in (start..start + length).step_by(4) {
-                // SAFETY: `Kernel::convolve` checked that each four inputs have their quads.
-                let quads = unsafe { job.weights.get_unchecked(quad..quad + GROUPS) };
+                // SAFETY: `Filter::new` checked that each four inputs have their quads.
+                let quads = unsafe { job.filter.quads.get_unchecked(quad..quad + GROUPS) };
                 for cell in 0..CELLS {
                     // SAFETY: the runs lie in the window, and their lengths are multiples of four.
                     let inputs = unsafe { windows[cell].add(offset).cast::<[u8; 4]>().read() };
@@ -144,11 +144,11 @@ fn tiles<const CELLS: usize, const GROUPS: usize, Sums: bytemuck::Pod>(
                         tile[cell][index] = add(tile[cell][index], cast(inputs), &quads[index]);
                     }
                 }
-                quad += job.groups;
+                quad += job.filter.groups;
             }
         }
         for cell in 0..CELLS {
-            let sums = &mut sums[cells[cell] * job.groups + group..][..GROUPS];
+            let sums = &mut sums[cells[cell] * job.filter.groups + group..][..GROUPS];
             for index in 0..GROUPS {
                 sums[index] = cast(tile[cell][index]);
             }
