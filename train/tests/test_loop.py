@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from toluene_train.files import load_network
+from toluene_train.learner import losses
 
 TINY = "--sizes 6 --games 150 --simulations 16 --reuse 6 6 --rating-size 7 --rating-games 50"
 
@@ -23,19 +24,25 @@ def history(folder):
     return list(csv.DictReader((folder / "history.csv").read_text().splitlines()))
 
 
+def mean_losses(network, batches):
+    return sum(losses(network(b.planes, b.groups), b) for b in batches) / len(batches)
+
+
 def test_a_run_learns_and_resumes_after_a_kill(engine, tmp_path):
     flags = ["--channels", 16, "--blocks", 2, "--rounds", 6, "--rate-every", 5]
     run = command(engine, tmp_path, *flags)
-    with subprocess.Popen(run, stdout=subprocess.PIPE, text=True, start_new_session=True) as first:
-        lines = [first.stdout.readline() for _ in range(2)]
-        os.killpg(first.pid, signal.SIGKILL)
+    with subprocess.Popen(run, stdout=subprocess.PIPE, text=True, start_new_session=True) as killed:
+        lines = [killed.stdout.readline() for _ in range(2)]
+        os.killpg(killed.pid, signal.SIGKILL)
     assert lines[1].startswith("round 1:")
     before = history(tmp_path)
 
     assert "round 0:" not in subprocess.check_output(run, text=True)
     after = history(tmp_path)
     assert after[: len(before)] == before and len(after) == 6
-    assert float(after[-1]["value_loss"]) < 0.8 * float(after[1]["value_loss"])
+    unseen = list(engine.batches([tmp_path / "shards/00005.safetensors"], 10, 1, "cpu"))
+    first, last = (load_network(tmp_path / f"nets/0000{n}.safetensors")[0] for n in (0, 5))
+    assert (mean_losses(last, unseen) < 0.8 * mean_losses(first, unseen)).all()
     assert float(after[-1]["elo"]) > 120
     assert "<svg" in (tmp_path / "elo.svg").read_text()
 

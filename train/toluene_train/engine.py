@@ -36,7 +36,14 @@ class Engine:
     threads: int
 
     def play(
-        self, network: Path, shard: Path, sizes: str, games: int, simulations: int, seed: int, proofs: int = 0
+        self,
+        network: Path,
+        shard: Path,
+        sizes: str,
+        games: int,
+        simulations: int,
+        seed: int,
+        proofs: int = 0,
     ) -> int:
         """Writes a shard, and returns the number of its positions."""
         summary = self._run(

@@ -106,7 +106,9 @@ class Network(nn.Module):
         self.value = nn.Linear(VALUE_UNITS, 1)
 
     def forward(self, planes: Tensor, group_numbers: Tensor) -> Outputs:
-        groups = [Groups(numbers) for numbers in group_numbers.unbind(-1)]
+        return self.evaluate(planes, [Groups(numbers) for numbers in group_numbers.unbind(-1)])
+
+    def evaluate(self, planes: Tensor, groups: list[Groups]) -> Outputs:
         trunk = self.stem(planes / MAX_INPUT)
         for index, block in enumerate(self.blocks):
             trunk = block(trunk, groups[index % 2])
