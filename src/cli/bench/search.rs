@@ -18,7 +18,7 @@ pub struct Args {
     /// The threads to compare with one [default: all cores]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=256))]
     threads: Option<u64>,
-    /// A `param_mohex` setting for both engines
+    /// A `param_mohex` setting for both engines; `evaluator` is for Toluene alone
     #[arg(long, num_args = 2, value_names = ["KEY", "VALUE"])]
     set: Vec<String>,
 }
@@ -71,8 +71,8 @@ fn own_rate(settings: &Settings, num_threads: u64, size: Size, opening: Cell) ->
 /// The rate that MoHex logs, which leaves out its set-up and pre-search.
 fn peer_rate(peer: &str, args: &Args, size: Size, opening: Cell) -> anyhow::Result<f64> {
     let mut client = start(peer, &["param_mohex perform_pre_search 0"])?;
-    let settings =
-        args.set.as_chunks().0.iter().map(|[key, value]| format!("param_mohex {key} {value}"));
+    let shared = args.set.as_chunks().0.iter().filter(|[key, _]| key != "evaluator");
+    let settings = shared.map(|[key, value]| format!("param_mohex {key} {value}"));
     let search = [
         format!("param_mohex max_time {}", SEARCH_TIME.as_secs_f64()),
         format!("boardsize {}", size.width()),
