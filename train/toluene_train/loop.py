@@ -19,7 +19,8 @@ from .run import Run
 
 # Two batches make a step, so that a step mixes board sizes.
 BATCHES_PER_STEP = 2
-CALIBRATION_BATCHES = 6
+# Enough to meet every common board size.
+CALIBRATION_BATCHES = 40
 # Samples are drawn from this share of the rounds so far, within these bounds.
 WINDOW_SHARE = 0.4
 MIN_WINDOW, MAX_WINDOW = 3, 60
