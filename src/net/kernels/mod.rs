@@ -2,9 +2,11 @@
 //!
 //! Activations have seven bits, so that AVX2's saturating sums of two products never saturate.
 
-mod portable;
 #[cfg(target_arch = "x86_64")]
-mod x86;
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
 
 use std::sync::OnceLock;
 
@@ -28,14 +30,28 @@ pub struct Filter {
     /// A multiple of four.
     inputs: usize,
     groups: usize,
-    /// The portable kernel's own layout, made when it is first needed.
+    /// The layouts of the portable and the AVX2 kernel, each made when it is first needed.
     by_output: OnceLock<Vec<i16>>,
+    #[cfg(target_arch = "x86_64")]
+    bunched: OnceLock<Vec<avx2::Bunches>>,
 }
 
 impl Filter {
     pub fn new(quads: Vec<Quad>, inputs: usize, groups: usize) -> Self {
         assert!(inputs.is_multiple_of(4) && quads.len() == TAPS * inputs / 4 * groups);
-        Self { quads, inputs, groups, by_output: OnceLock::new() }
+        Self {
+            quads,
+            inputs,
+            groups,
+            by_output: OnceLock::new(),
+            #[cfg(target_arch = "x86_64")]
+            bunched: OnceLock::new(),
+        }
+    }
+
+    /// The inputs of the taps above a cell, in its row, and below it.
+    fn run_lengths(&self) -> [usize; 3] {
+        [2, 3, 2].map(|taps| taps * self.inputs)
     }
 }
 
@@ -54,8 +70,9 @@ impl Job<'_> {
     /// The taps lie in three runs of memory. Each is given as its start, counted from the first
     /// tap, and its length.
     fn runs(&self) -> [(usize, usize); 3] {
-        let runs = [(0, 2), (self.stride - 1, 3), (2 * self.stride - 1, 2)];
-        runs.map(|(start, taps)| (start * self.filter.inputs, taps * self.filter.inputs))
+        let (starts, lengths) =
+            ([0, self.stride - 1, 2 * self.stride - 1], self.filter.run_lengths());
+        std::array::from_fn(|run| (starts[run] * self.filter.inputs, lengths[run]))
     }
 
     /// The activations from the first tap of `slot` to its last.
@@ -70,9 +87,9 @@ impl Job<'_> {
 pub enum Kernel {
     Portable,
     #[cfg(target_arch = "x86_64")]
-    Avx2(x86::Avx2),
+    Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
-    Avx512(x86::Avx512),
+    Avx512(avx512::Avx512),
 }
 
 impl Kernel {
@@ -81,9 +98,9 @@ impl Kernel {
         let kernels = [
             Some(Self::Portable),
             #[cfg(target_arch = "x86_64")]
-            x86::Avx2::detect().map(Self::Avx2),
+            avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
-            x86::Avx512::detect().map(Self::Avx512),
+            avx512::Avx512::detect().map(Self::Avx512),
         ];
         kernels.into_iter().flatten()
     }
@@ -149,13 +166,17 @@ mod tests {
     #[test]
     fn every_kernel_gives_the_plain_sums() {
         let mut rng = seeded(1);
-        for (groups, extreme) in (1..=9).flat_map(|groups| [(groups, false), (groups, true)]) {
+        // Eight weights of 64 only just fit a 16-bit sum, and eight of 65 do not.
+        let extremes = [None, Some(64), Some(65), Some(127)];
+        for (groups, extreme) in (1..=9).flat_map(|groups| extremes.map(|size| (groups, size))) {
             let inputs = 4 * rng.random_range(1..=12);
             let (stride, rows) = (rng.random_range(3..=7), rng.random_range(3..=6));
-            let mut weight =
-                || if extreme { [-127, 127][rng.random_range(0..2)] } else { rng.random() };
+            let mut weight = || match extreme {
+                Some(size) => [-size, size][rng.random_range(0..2)],
+                None => rng.random(),
+            };
             let bytes: Vec<i8> = (0..TAPS * inputs * groups * GROUP).map(|_| weight()).collect();
-            let lowest = if extreme { MAX_ACTIVATION } else { 0 };
+            let lowest = if extreme.is_some() { MAX_ACTIVATION } else { 0 };
             let activations = (0..stride * rows * inputs).map(|_| rng.random_range(lowest..=127));
             let slots = (stride..stride * (rows - 1)).filter(|slot| (slot + 1) % stride > 1);
             let job = Job {
