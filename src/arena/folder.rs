@@ -77,6 +77,8 @@ impl Saved {
             } else if !games.insert(result.game) {
                 return Err(damaged(format!("game {} is recorded twice", result.game)));
             }
+            let replayed = result.to_record(self.config.pairing(result.game).size);
+            replayed.map_err(|fault| damaged(format!("game {}: {fault}", result.game)))?;
             self.results.push(result);
         }
         Ok(())
@@ -156,7 +158,8 @@ impl Folder {
 
     pub(super) fn append(&mut self, result: &GameResult, size: Size) -> Result<(), ArenaError> {
         let sgf = self.path.join(GAMES).join(format!("{:04}.sgf", result.game));
-        result.to_record(size).save(&sgf).map_err(ArenaError::file(&sgf))?;
+        let record = result.to_record(size).expect("the moves were checked when played or read");
+        record.save(&sgf).map_err(ArenaError::file(&sgf))?;
         let line = serde_json::to_string(result).expect("a result is plain data") + "\n";
         let written = self.results.write_all(line.as_bytes());
         written

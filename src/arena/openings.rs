@@ -95,12 +95,10 @@ mod tests {
     }
 
     #[test]
-    fn the_shipped_sets_are_what_their_names_say() {
+    fn the_shipped_sets_hold_no_opening_twice() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("gtp-scripts/openings");
         for size in [9, 11, 13].map(|side| Size::square(side).unwrap()) {
-            let read = |set| read_openings(&folder.join(format!("{size}-{set}.txt")), size);
-            assert_eq!(read("all").unwrap(), distinct_first_moves(size));
-            let even = read("near-even").unwrap();
+            let even = read_openings(&folder.join(format!("{size}-near-even.txt")), size).unwrap();
             let cells: CellSet = even.iter().map(|opening| opening.0[0]).collect();
             assert_eq!((cells | size.rotate_set(cells)).len(), 2 * even.len());
         }

@@ -142,7 +142,7 @@ impl<'a> Player<'a> {
     }
 
     pub fn resident_bytes(&self) -> Option<u64> {
-        self.client.as_ref()?.resident_bytes()
+        self.client.as_ref()?.memory_bytes("VmRSS:")
     }
 
     /// Ends the process, so that its next game gets a fresh one.

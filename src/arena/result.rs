@@ -8,7 +8,7 @@ use super::TimeControl;
 use super::config::as_text;
 use super::openings::Opening;
 use super::sequence::Sequence;
-use crate::board::{Color, Game, Move, Size};
+use crate::board::{Color, Game, IllegalMove, Move, Size};
 use crate::record::Record;
 
 /// Why a game ended.
@@ -111,12 +111,12 @@ impl GameResult {
         }
     }
 
-    pub(super) fn to_record(&self, size: Size) -> Record {
+    pub(super) fn to_record(&self, size: Size) -> Result<Record, IllegalMove> {
         let resignation =
             (self.ending == Ending::Resignation).then_some((!self.winner, Move::Resign));
         let mut game = Game::new(size);
         for (color, action) in self.moves.turns().chain(resignation) {
-            game.play(color, action).expect("the referee has checked every move");
+            game.play(color, action)?;
         }
         let manner = match self.ending {
             Ending::Chain => "",
@@ -126,7 +126,7 @@ impl GameResult {
         };
         let forfeit =
             self.cause.as_ref().map(|cause| format!(" Forfeit ({}): {cause}", self.ending));
-        Record {
+        Ok(Record {
             game,
             black: self.black.name.clone(),
             white: self.white.name.clone(),
@@ -137,6 +137,6 @@ impl GameResult {
                 self.conditions(),
                 forfeit.unwrap_or_default()
             ),
-        }
+        })
     }
 }

@@ -17,6 +17,11 @@ impl Color {
     /// Black, then White.
     pub const BOTH: [Self; 2] = [Self::Black, Self::White];
 
+    /// The two edges that it joins.
+    pub(crate) fn edge_names(self) -> [&'static str; 2] {
+        [["north", "south"], ["west", "east"]][self]
+    }
+
     /// `B` or `W`, as in SGF.
     pub const fn letter(self) -> char {
         match self {

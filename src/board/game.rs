@@ -79,11 +79,8 @@ impl Game {
             && self.setup.occupied().is_empty()
     }
 
-    /// The position in which `color` would move.
-    ///
-    /// Clients disagree about the word `swap-pieces`. If White moves again right after it, a swap
-    /// of sides was meant, and the first stone is where Black put it.
-    pub fn board_for(&self, color: Color) -> Board {
+    /// The position in which `color` would [`play`](Self::play).
+    pub(crate) fn board_for(&self, color: Color) -> Board {
         if self.swap_meant_sides(color) { self.board.transposed() } else { self.board }
     }
 
@@ -91,7 +88,10 @@ impl Game {
         self.moves.last() == Some(&(next_mover, Move::SwapPieces))
     }
 
-    /// Makes a move in the position given by [`Game::board_for`].
+    /// Makes a move.
+    ///
+    /// Clients disagree about the word `swap-pieces`. If White moves again right after it, a swap
+    /// of sides was meant, and the first stone is where Black put it.
     ///
     /// # Errors
     /// The move is illegal; the game is then unchanged.

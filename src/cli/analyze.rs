@@ -13,7 +13,7 @@ use super::flags::seconds;
 use super::is_colored;
 use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
-use super::study::EngineFlags;
+use super::study_args::StudyArgs;
 use crate::board::{Board, Color, Game};
 use crate::engine::{Engine, Request};
 use crate::record::{Reading, Record, Selection};
@@ -45,7 +45,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["PositionArgs", "svg"])]
     jsonl: bool,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: StudyArgs,
 }
 
 /// One line of input, without its `id`. What it leaves out is taken from the flags.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 use indicatif::ProgressBar;
 
-use super::flags::seconds;
+use super::flags::{seconds, thread_count};
 use super::is_colored;
 use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
@@ -41,7 +41,7 @@ pub(super) struct Args {
     #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
     max_moves: u32,
     /// The threads that prove the position
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     threads: u64,
 }
 
@@ -56,8 +56,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         );
     }
     check_outputs(args.position.file(), &[args.svg.as_ref(), args.sgf.as_ref()])?;
-    let mut settings = Settings::default();
-    settings.set("param_dfpn", "threads", &args.threads.to_string())?;
+    let settings = Settings { threads: args.threads, ..Settings::default() };
 
     let spinner = ProgressBar::new_spinner().with_message("proving");
     spinner.enable_steady_tick(Duration::from_millis(250));

@@ -2,16 +2,33 @@
 
 use std::time::Duration;
 
+use clap::builder::RangedU64ValueParser;
+
 use crate::control::StopFlag;
+use crate::params::Settings;
+
+const MAX_THREADS: u64 = 256;
 
 pub fn seconds(word: &str) -> Result<Duration, &'static str> {
     let time = word.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0")
 }
 
+pub fn thread_count() -> RangedU64ValueParser {
+    (1..=MAX_THREADS).into()
+}
+
 /// The default for `--threads` where work is shared out.
-pub fn all_cores() -> u16 {
-    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(256) as u16)
+pub fn all_cores() -> u64 {
+    std::thread::available_parallelism().map_or(1, |cores| MAX_THREADS.min(cores.get() as u64))
+}
+
+/// Applies the keys and values of `--set` flags.
+pub fn set_all(settings: &mut Settings, group: &str, words: &[String]) -> anyhow::Result<()> {
+    for [key, value] in words.as_chunks().0 {
+        settings.set(group, key, value)?;
+    }
+    Ok(())
 }
 
 /// A flag that Ctrl-C raises, in place of ending the process.

@@ -9,7 +9,7 @@ use clap::builder::BoolishValueParser;
 use clap::{ArgAction, ValueEnum};
 use log::LevelFilter;
 
-use super::engine_args::EngineArgs;
+use super::player_args::PlayerArgs;
 use crate::board::Size;
 use crate::engine::{Network, Settings};
 use crate::gtp::Session;
@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     patterns: Option<PathBuf>,
     #[command(flatten)]
-    engine: EngineArgs,
+    engine: PlayerArgs,
     /// The answer to `name`; HexGui's Options button needs MoHex
     #[arg(long, default_value = "Toluene")]
     name: String,

@@ -24,9 +24,9 @@ const FLAGS: [[&str; 3]; 7] = [
 ];
 
 /// The flags with their values, in the order given.
-pub(super) struct EngineFlags(Vec<(&'static str, String)>);
+pub(super) struct EntrantArgs(Vec<(&'static str, String)>);
 
-impl clap::Args for EngineFlags {
+impl clap::Args for EntrantArgs {
     fn augment_args(command: Command) -> Command {
         command.args(FLAGS.map(|[flag, value, help]| {
             let arg = Arg::new(flag).long(flag).value_name(value).help(help);
@@ -41,7 +41,7 @@ impl clap::Args for EngineFlags {
     }
 }
 
-impl clap::FromArgMatches for EngineFlags {
+impl clap::FromArgMatches for EntrantArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut given = Vec::new();
         for [flag, ..] in FLAGS {
@@ -58,7 +58,7 @@ impl clap::FromArgMatches for EngineFlags {
     }
 }
 
-impl EngineFlags {
+impl EntrantArgs {
     /// An event of these engines, with nothing else set.
     pub fn event(&self) -> anyhow::Result<Event> {
         let mut event = Event::default();

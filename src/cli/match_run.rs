@@ -10,7 +10,7 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::{interrupt_flag, seconds};
-use super::match_engines::EngineFlags;
+use super::match_engines::EntrantArgs;
 use super::match_table::{crosstable_csv, crosstable_text, summary_json};
 use super::match_text::{game_line, score_line, summary_text};
 use crate::arena::{
@@ -97,7 +97,7 @@ pub(super) struct Args {
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
-    engines: EngineFlags,
+    engines: EntrantArgs,
 }
 
 fn game_count(word: &str) -> Result<usize, String> {

@@ -8,7 +8,6 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::solve::suite::board_with;
 use crate::board::{Board, Color, Game, Move, Size};
 use crate::record::{Reading, Record, RecordError, Selection};
 
@@ -103,4 +102,20 @@ impl PositionArgs {
                 .context("the argument is neither a file nor a legal game")
         }
     }
+}
+
+/// The words of a list with spaces or commas between them.
+pub fn words(list: &str) -> impl Iterator<Item = &str> {
+    list.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
+}
+
+/// A board from the lists of Black's and White's stones.
+pub fn board_with(size: Size, stones: [&str; 2]) -> anyhow::Result<Board> {
+    let mut board = Board::new(size);
+    for color in Color::BOTH {
+        for word in words(stones[color]) {
+            board.place(color, word.parse()?)?;
+        }
+    }
+    Ok(board)
 }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::seconds;
 use super::is_colored;
+use super::meter::Meter;
 use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
-use super::study::EngineFlags;
+use super::study_args::StudyArgs;
 use crate::study::{Plan, Review};
 
 /// Only passes can make a game this long.
@@ -48,7 +48,7 @@ pub(super) struct Args {
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: StudyArgs,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
@@ -61,11 +61,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
 
     let threshold = f32::from(args.threshold) / 100.0;
     let plan = Plan { time: args.time, threshold, swap_rule: args.swap };
-    let bar = if args.quiet { ProgressBar::hidden() } else { ProgressBar::new(moves as u64 + 1) };
-    bar.set_style(ProgressStyle::with_template("{bar:40} {pos}/{len} positions, {elapsed}")?);
-    bar.enable_steady_tick(Duration::from_millis(250));
-    let review = Review::new(record, &mut engine, &plan, || bar.inc(1));
-    bar.finish_and_clear();
+    let (mut meter, mut done) = (Meter::bar(args.quiet), 0);
+    let review = Review::new(record, &mut engine, &plan, move || {
+        done += 1;
+        meter.count((done, moves + 1), "positions");
+    });
 
     // One output that fails does not cost the others.
     let html = save(args.html.as_deref(), || review.html());

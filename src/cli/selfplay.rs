@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use anyhow::bail;
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::flags::interrupt_flag;
+use super::flags::{interrupt_flag, thread_count};
+use super::meter::Meter;
 use super::network::NetworkArg;
 use super::outputs::{check_outputs, save};
 use crate::record::Record;
@@ -42,10 +42,13 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Games played at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
-    threads: u16,
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
+    threads: u64,
     #[command(flatten)]
     network: NetworkArg,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -53,11 +56,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let (network, sizes) = (args.network.load()?, args.sizes.clone());
     check_outputs(None, &[Some(&args.out), args.sgf.as_ref()])?;
     let stop = interrupt_flag()?;
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
-    let (bar, started) = (ProgressBar::new(games).with_style(style), Instant::now());
+    let (mut meter, mut finished, started) = (Meter::bar(args.quiet), 0, Instant::now());
     let (mut shard, mut sgf) = (Shard::default(), String::new());
     Plan { network, sizes, games, simulations, seed, proof_budget: args.proofs }.play(
-        args.threads.into(),
+        args.threads as usize,
         &stop,
         |played| {
             if shard.is_full() {
@@ -68,19 +70,19 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
                 let result = format!("{}+", played.winner.letter());
                 sgf += &Record { result, ..Record::new(played.game) }.to_sgf();
             }
-            bar.inc(1);
+            finished += 1;
+            meter.count((finished, games as usize), "games");
         },
     );
-    let played = bar.position();
-    bar.finish_and_clear();
+    drop(meter);
     save(Some(&args.out), || shard.to_bytes())?;
     save(args.sgf.as_deref(), || sgf)?;
     let seconds = started.elapsed().as_secs_f64();
-    let summary = json!({"games": played, "positions": shard.len(), "seconds": seconds});
+    let summary = json!({"games": finished, "positions": shard.len(), "seconds": seconds});
     writeln!(io::stdout(), "{summary}")?;
-    if played < games {
+    if finished < games as usize {
         let cause = if shard.is_full() { "the shard is full" } else { "interrupted" };
-        bail!("{cause} after {played} of {games} games, which are saved");
+        bail!("{cause} after {finished} of {games} games, which are saved");
     }
     Ok(())
 }

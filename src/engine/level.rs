@@ -9,7 +9,7 @@ use rand::{Rng, RngExt};
 
 use super::player::Question;
 use super::request::Limits;
-use super::{Candidate, Engine, Report, Settings, Value};
+use super::{Candidate, Engine, Report, Settings};
 use crate::board::{Board, Color};
 use crate::mcts::{Goal, Search};
 use crate::net::Embedded;
@@ -49,10 +49,10 @@ impl Level {
 
     /// The move to play. What even this level's search has proved is heeded.
     pub fn draw<'a>(self, report: &'a Report, rng: &mut impl Rng) -> Option<&'a Candidate> {
-        if !matches!(report.value, Value::Estimate(_)) {
+        if report.value.is_proved() {
             return report.candidates.first();
         }
-        let open = report.candidates.iter().filter(|one| matches!(one.value, Value::Estimate(_)));
+        let open = report.candidates.iter().filter(|one| !one.value.is_proved());
         if rng.random_bool(self.slips) {
             return open.choose(rng);
         }
@@ -103,7 +103,7 @@ mod tests {
     use super::*;
     use crate::board::exhaustive::board;
     use crate::board::{Game, Move, Size};
-    use crate::engine::Request;
+    use crate::engine::{Request, Value};
     use crate::solver::SolveRequest;
 
     fn engine(level: u64, seed: u64) -> Engine {

@@ -172,6 +172,7 @@ impl Engine {
             }
             Root::Open { filled, moves, analysed } => {
                 let forced = moves.len() == 1 && question.only_best_move;
+                let stretched = limits.stretched.as_ref().filter(|_| question.goal == Goal::Win);
                 let task = Task {
                     position: RootPosition { real: *board, filled, mover },
                     moves,
@@ -181,7 +182,7 @@ impl Engine {
                     settings: &self.settings,
                     solver: &self.solver,
                     control: &limits.control,
-                    pace: limits.stretched.as_ref().map_or(Pace::Fixed, Pace::Flexible),
+                    pace: stretched.map_or(Pace::Fixed, Pace::Flexible),
                     max_simulations: if forced { 1 } else { limits.simulations },
                     only_best_move: question.only_best_move,
                 };

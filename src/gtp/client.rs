@@ -112,10 +112,11 @@ impl Client {
         self.child.id()
     }
 
-    /// The process's resident memory, where the system tells it.
-    pub fn resident_bytes(&self) -> Option<u64> {
+    /// A `field` of the process's status, where the system has one: `VmRSS:` is the resident memory,
+    /// and `VmHWM:` its peak.
+    pub fn memory_bytes(&self, field: &str) -> Option<u64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).ok()?;
-        let size = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
+        let size = status.lines().find_map(|line| line.strip_prefix(field)?.strip_suffix("kB"));
         Some(1024 * size?.trim().parse::<u64>().ok()?)
     }
 

@@ -92,11 +92,7 @@ pub fn kata(report: &Report) -> Option<String> {
 fn drawn(report: &Report) -> impl Iterator<Item = &Candidate> {
     let (best, others) = report.candidates.split_at(report.candidates.len().min(1));
     let noise = others.iter().chain(best).map(|one| one.visits).max().unwrap_or(0) / NOISE_RATIO;
-    best.iter().chain(others.iter().filter(move |one| one.visits > noise || is_proved(one)))
-}
-
-pub fn is_proved(candidate: &Candidate) -> bool {
-    !matches!(candidate.value, Value::Estimate(_))
+    best.iter().chain(others.iter().filter(move |one| one.visits > noise || one.value.is_proved()))
 }
 
 /// One line for a status bar or a log.

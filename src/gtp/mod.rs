@@ -6,6 +6,7 @@
 
 mod call;
 pub(crate) mod client;
+mod clocks;
 mod commands;
 mod framing;
 mod graphics;

@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::call::{Call, DONE, Reply, Signals};
+use super::clocks::Clocks;
 use super::framing::{self, Line};
 use super::handlers::solver::use_database;
-use super::handlers::time::Clocks;
 use super::{commands, input};
 use crate::board::{Board, Color, Game, Size};
 use crate::book::Source;

@@ -3,14 +3,14 @@
 //! The thread that claims a node does the work while the others go on through the node as it was.
 
 use super::node::{Link, Node};
+use super::playout_walk::{PlayoutWalk, Step};
 use super::prior::{self, Context};
-use super::worker::{Step, Worker};
 use crate::inferior::FillKind;
 use crate::knowledge::{Immediate, Verdict};
 use crate::params::Settings;
 use crate::playout::{PlayoutBoard, Spot};
 
-impl<'a> Worker<'a> {
+impl<'a> PlayoutWalk<'a> {
     /// Does what is due at a node that is about to go from `visits` to `visits + batch`, and
     /// returns its link. In a full arena a claim is never released, so nobody tries again.
     pub(super) fn grow(&mut self, step: Step<'a>, visits: u32, batch: u32) -> Link {

@@ -5,7 +5,7 @@
 
 use rand::{Rng, RngExt};
 
-use super::guided::{Guide, Guided};
+use super::network_walk::{Guide, NetworkWalk};
 use super::node::Node;
 use super::prior::Priors;
 use super::tree::Tree;
@@ -73,7 +73,7 @@ impl<'a> Gumbel<'a> {
         let Self { tree, cache, network, settings, solver, scratch } = self;
         let guide =
             Guide { tree, cache, network, settings, solver, control: &Control::default(), salt };
-        let mut walker = Guided::new(guide, scratch);
+        let mut walker = NetworkWalk::new(guide, scratch);
         let children = tree.children(&tree.root);
         let logits: Vec<_> = priors.iter().map(|(_, prior)| prior.max(1e-12).ln()).collect();
         let spread = (4.0 * own_win_rate * (1.0 - own_win_rate)).sqrt();

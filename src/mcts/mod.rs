@@ -3,18 +3,20 @@
 //! All threads share one tree in an arena of atomics (after Enzenberger and Müller, "A Lock-free
 //! Multithreaded Monte-Carlo Tree Search Algorithm", 2009). One compare-and-swap claims a node's
 //! expansion and a release publishes it; a thread that loses the race does other work.
-//! Leaves are valued by the network (`guided`) or by playouts (`worker`).
+//! Leaves are valued by the network (`network_walk`) or by playouts (`playout_walk`).
 //! Estimates are backed up by averaging and proofs by minimax, and the two never mix.
 
 mod arena;
 mod grow;
-mod guided;
 mod gumbel;
 mod memory;
+mod network_walk;
 mod node;
 mod pace;
+mod playout_walk;
 mod prior;
 mod puct;
+mod rave;
 mod report;
 mod reuse;
 mod run;
@@ -22,7 +24,6 @@ mod search;
 mod select;
 mod tree;
 mod walker;
-mod worker;
 
 /// The loom test compiles `arena` and `node` against its own version of this module.
 mod sync {

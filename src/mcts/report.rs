@@ -26,6 +26,11 @@ impl Value {
         if wins { Self::Win } else { Self::Loss }
     }
 
+    /// Whether it is a proof, and not an estimate.
+    pub fn is_proved(self) -> bool {
+        !matches!(self, Self::Estimate(_))
+    }
+
     /// The chance of winning, with proofs as 1 and 0.
     pub fn win_rate(self) -> f32 {
         match self {

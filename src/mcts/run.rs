@@ -8,7 +8,7 @@ use crossbeam::utils::CachePadded;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::grow::solver_budget;
-use super::guided::Guide;
+use super::network_walk::Guide;
 use super::node::Node;
 use super::pace::{Contender, Pace, Pacer};
 use super::tree::Tree;
@@ -48,7 +48,7 @@ impl<'a> Run<'a> {
     ) -> Self {
         let done = StopFlag::new();
         let control = match task.pace {
-            Pace::Flexible(limit) if task.goal == Goal::Win => limit.or_flag(&done),
+            Pace::Flexible(limit) => limit.or_flag(&done),
             _ => task.control.or_flag(&done),
         };
         let (reserved, proof) = Default::default();
@@ -162,7 +162,7 @@ impl<'a> Run<'a> {
         let mut left = self.control.time_left();
         match self.task.pace {
             Pace::Pondering => return self.tree.arena.room() < Size::MAX_AREA,
-            Pace::Flexible(_) if self.task.goal == Goal::Win => {
+            Pace::Flexible(_) => {
                 let [Some(leader), Some(rival)] = self.leaders() else { return true };
                 let contender = |node: &Node| Contender {
                     visits: node.visits(),
@@ -174,7 +174,7 @@ impl<'a> Run<'a> {
                 }
                 left = left.min(Some(due));
             }
-            _ => {}
+            Pace::Fixed => {}
         }
         self.task.only_best_move && self.is_settled(left)
     }

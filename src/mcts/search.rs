@@ -2,6 +2,7 @@
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use std::thread;
 
 use super::memory::Memory;
 use super::node::Node;
@@ -110,24 +111,23 @@ impl Search {
         let (own, others) = scratches.split_first_mut().expect("there is at least one thread");
         let Memory { trees: [tree, _], cache, .. } = self.memory.as_ref().expect("it is planted");
         let run = Run::new(tree, &self.network, cache, rng.next_u64(), task);
-        crossbeam::scope(|scope| {
+        thread::scope(|scope| {
             let run = &run;
             // With no time left, a thread would only have to be waited for.
             let is_needed = !task.control.should_stop();
             for (index, scratch) in others.iter_mut().enumerate().filter(|_| is_needed) {
                 let rng = Xoshiro256PlusPlus::from_rng(rng);
                 let solves = index < solver_threads;
-                let work = move |_: &_| {
+                let work = move || {
                     if solves { run.solve_root(scratch) } else { run.help(scratch, rng) }
                 };
-                if let Err(error) = scope.builder().spawn(work) {
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
                     log::warn!("searching with fewer threads: {error}");
                     break;
                 }
             }
             run.lead(own, Xoshiro256PlusPlus::from_rng(rng), progress);
-        })
-        .expect("a search thread panicked");
+        });
         run.finish()
     }
 

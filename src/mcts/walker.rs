@@ -2,9 +2,9 @@
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::guided::{Guide, Guided};
+use super::network_walk::{Guide, NetworkWalk};
+use super::playout_walk::{PlayoutWalk, batch_size};
 use super::select::select_even;
-use super::worker::{Worker, batch_size};
 use super::{Goal, Task};
 use crate::params::Evaluator;
 use crate::solver::Scratch;
@@ -16,8 +16,8 @@ pub struct Walker<'a> {
 }
 
 enum Walk<'a> {
-    Network(Guided<'a>),
-    Playouts(Box<Worker<'a>>),
+    Network(NetworkWalk<'a>),
+    Playouts(Box<PlayoutWalk<'a>>),
 }
 
 impl<'a> Walker<'a> {
@@ -28,10 +28,10 @@ impl<'a> Walker<'a> {
         rng: Xoshiro256PlusPlus,
     ) -> Self {
         let walk = match guide.tree.evaluator {
-            Evaluator::Network => Walk::Network(Guided::new(guide, scratch)),
-            Evaluator::Playouts => {
-                Walk::Playouts(Worker::new(guide.tree, task, guide.control, scratch, rng).into())
-            }
+            Evaluator::Network => Walk::Network(NetworkWalk::new(guide, scratch)),
+            Evaluator::Playouts => Walk::Playouts(
+                PlayoutWalk::new(guide.tree, task, guide.control, scratch, rng).into(),
+            ),
         };
         Self { guide, task, walk }
     }
@@ -50,11 +50,11 @@ impl<'a> Walker<'a> {
         let (tree, position) = (self.guide.tree, &self.task.position);
         let (board, mover) = (&position.filled, position.mover);
         Some(match (&mut self.walk, self.task.goal) {
-            (Walk::Playouts(worker), Goal::Win) => worker.simulate(budget),
-            (Walk::Playouts(worker), Goal::EvenOpening) => worker.simulate_even_opening(budget)?,
-            (Walk::Network(guided), Goal::Win) => guided.descend(&tree.root, board, mover).into(),
-            (Walk::Network(guided), Goal::EvenOpening) => {
-                let ran = guided.try_move(select_even(tree)?, board, mover);
+            (Walk::Playouts(walk), Goal::Win) => walk.simulate(budget),
+            (Walk::Playouts(walk), Goal::EvenOpening) => walk.simulate_even_opening(budget)?,
+            (Walk::Network(walk), Goal::Win) => walk.descend(&tree.root, board, mover).into(),
+            (Walk::Network(walk), Goal::EvenOpening) => {
+                let ran = walk.try_move(select_even(tree)?, board, mover);
                 // The root is not backed up, because one winning opening would end the search.
                 tree.root.record(0.5);
                 ran.into()
@@ -64,8 +64,8 @@ impl<'a> Walker<'a> {
 
     pub fn scratch(&mut self) -> &mut Scratch {
         match &mut self.walk {
-            Walk::Network(guided) => guided.scratch,
-            Walk::Playouts(worker) => worker.scratch,
+            Walk::Network(walk) => walk.scratch,
+            Walk::Playouts(walk) => walk.scratch,
         }
     }
 }

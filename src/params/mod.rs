@@ -114,7 +114,7 @@ settings! {
         lag: f64 = 0.005, 0.0..=1e3, "Seconds that each move costs on the clock beyond the engine's own time, as over a network.";
         split_time_evenly: bool = false, (), "Give each move an equal share of the clock, whatever the position.";
         ponder: bool = false, (), "Think on the opponent's time, after each `genmove`.";
-        max_memory: u64 = 2_000_000_000, 1 << 20..=1 << 36, "Bytes for the tree. They are committed only as they are used.";
+        max_memory: u64 = 2_000_000_000, 1 << 20..=1 << 36, "Bytes for the tree and the network's cache. They are committed only as they are used.";
         num_threads: u64 = 1, 1..=256, "Search threads.";
         reuse_subtree: bool = true, (), "Start from what the last search learned about the position.";
         use_livegfx: bool = false, (), "Send live graphics to HexGui during a search.";

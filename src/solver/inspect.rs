@@ -25,7 +25,7 @@ pub struct MoveStatus {
 
 impl Solver {
     /// The moves of `mover` that the search has tried or refuted, row by row.
-    pub fn moves(&self, board: &Board, mover: Color) -> Vec<MoveStatus> {
+    pub(crate) fn moves(&self, board: &Board, mover: Color) -> Vec<MoveStatus> {
         let root = Position::root(&self.shared.inferior, board, mover);
         let tried: Vec<_> = self.children(&root, root.board.empty_cells()).collect();
         let refuted = refuted_by(&root, &tried);
@@ -45,7 +45,7 @@ impl Solver {
 
     /// The winner's moves against the defence that held out longest, as far as they are stored.
     /// It is empty for a position that is not solved.
-    pub fn main_line(&self, board: &Board, mover: Color) -> Vec<Cell> {
+    pub(crate) fn main_line(&self, board: &Board, mover: Color) -> Vec<Cell> {
         let mut position = Position::root(&self.shared.inferior, board, mover);
         let (mut line, mut relied_on) = (Vec::new(), CellSet::EMPTY);
         while let Some(entry) = self.shared.recall(&position)

@@ -30,7 +30,7 @@ pub struct Progress {
 }
 
 impl<'a> SolveRequest<'a> {
-    /// A solve with no limit.
+    /// A solve with no limit. The `timelimit` setting is for GTP and the command line.
     pub fn new() -> Self {
         Self::default()
     }

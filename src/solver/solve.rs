@@ -81,7 +81,7 @@ impl Solver {
     }
 
     /// Takes new settings. A new `tt_size` or `lemmas` empties the table.
-    pub fn configure(&mut self, settings: &Settings) {
+    pub(crate) fn configure(&mut self, settings: &Settings) {
         let sizes = |settings: &Settings| (settings.tt_size, settings.lemmas);
         let resized = sizes(settings) != sizes(&self.shared.settings);
         self.shared.settings = settings.clone();

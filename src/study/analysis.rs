@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::TextBoard;
 use super::svg_board::{Mark, SvgBoard};
-use super::wording::{chance, is_proved, name, percent, rounded, spaced, strings};
+use super::wording::{chance, name, percent, rounded, spaced, strings};
 use crate::board::Board;
 use crate::engine::{Candidate, Report, Value};
 
@@ -25,7 +25,7 @@ impl BestMoves {
     /// A move that was never searched has no win rate to show, unless it is all there is.
     fn listed(&self) -> impl Iterator<Item = &Candidate> {
         let (best, rest) = self.report.candidates.split_at(self.report.candidates.len().min(1));
-        let is_weighed = |one: &&Candidate| one.visits > 0 || is_proved(one.value);
+        let is_weighed = |one: &&Candidate| one.visits > 0 || one.value.is_proved();
         best.iter().chain(rest.iter().filter(is_weighed)).take(self.count)
     }
 
@@ -62,7 +62,7 @@ impl BestMoves {
             json!({
                 "move": one.cell.to_string(),
                 "win_rate": rounded(one.value.win_rate()),
-                "proved": is_proved(one.value),
+                "proved": one.value.is_proved(),
                 "visits": one.visits,
                 "line": strings(one.line.iter().take(MAX_LINE)),
             })
@@ -72,7 +72,7 @@ impl BestMoves {
             "size": self.board.size().to_string(),
             "to_move": mover.to_string(),
             "win_rate": rounded(value.win_rate()),
-            "proved": is_proved(value),
+            "proved": value.is_proved(),
             "simulations": simulations,
             "seconds": rounded(elapsed.as_secs_f32()),
             "moves": self.listed().map(candidate).collect::<Vec<_>>(),

@@ -16,4 +16,4 @@ pub(crate) use analysis::BestMoves;
 pub(crate) use explain::{Explanation, Prover, Strategy};
 pub(crate) use review::{Plan, Review};
 pub(crate) use text_board::TextBoard;
-pub(crate) use wording::chance;
+pub(crate) use wording::{chance, spaced, strings};

@@ -33,10 +33,6 @@ pub fn chance(value: Value) -> String {
     }
 }
 
-pub fn is_proved(value: Value) -> bool {
-    !matches!(value, Value::Estimate(_))
-}
-
 /// A share from 0 to 1, to four places.
 pub fn rounded(share: f32) -> serde_json::Value {
     json!((f64::from(share) * 1e4).round() / 1e4)

@@ -69,6 +69,24 @@ fn a_killed_build_resumes() {
 }
 
 #[test]
+fn proofs_that_replace_estimates_are_saved_as_they_come() {
+    let folder = tempdir().unwrap();
+    expect(folder.path(), &format!("build a --size 7 {QUICK}"), true, "25 positions");
+    let saved = || fs::read_to_string(folder.path().join("a")).unwrap();
+    let estimates = saved();
+    let mut build = command(folder.path(), "build a --prove --depth 1 --threads 1");
+    let mut build = build.stdout(Stdio::null()).spawn().unwrap();
+    while saved() == estimates && build.try_wait().unwrap().is_none() {
+        sleep(Duration::from_millis(20));
+    }
+    build.kill().unwrap();
+    build.wait().unwrap();
+    let open =
+        |book: &str| book.lines().filter(|row| row.contains('@') && !row.contains("=W")).count();
+    assert!((1..open(&estimates)).contains(&open(&saved())), "{}", saved());
+}
+
+#[test]
 fn verify_confirms_true_proofs_and_names_a_false_one() {
     let folder = tempdir().unwrap();
     expect(folder.path(), "build true --size 4 --prove", true, "8 positions, 8 proved");

@@ -31,3 +31,17 @@ fn another_match_and_bad_ranges_are_refused() {
         assert_fails(&mut scratch.fakes(&[], &format!("--only {range}")), "such as 21-40");
     }
 }
+
+#[test]
+fn a_game_with_an_illegal_move_is_not_merged() {
+    let scratch = Scratch::new();
+    scratch.play(&[], "--games 2");
+    fs::create_dir(scratch.path("copy")).unwrap();
+    scratch.write("copy/match.json", &scratch.read("out/match.json"));
+    let damaged = scratch.read("out/results.jsonl").replace(r#""moves":""#, r#""moves":"s19 "#);
+    scratch.write("out/results.jsonl", &damaged);
+    assert_fails(
+        &mut scratch.toluene_match("--dir copy --resume --merge out"),
+        "line 1: game 1: s19",
+    );
+}

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{PATIENCE, start};
+use super::{PATIENCE, place_stones, start};
 use crate::board::{Board, Cell, CellSet, Color, Size};
 use crate::control::Control;
 use crate::gtp::client::Client;
@@ -108,22 +108,18 @@ fn analyze(analyzer: &mut Analyzer, (board, mover): &Position) -> Sample {
 }
 
 fn ask(peer: &mut Client, &(board, mover): &Position) -> anyhow::Result<Sample> {
+    peer.send(&format!("boardsize {}", board.size().width()), PATIENCE)?;
+    place_stones(peer, &board)?;
     let mut send = |command: String| {
         let started = Instant::now();
         peer.send(&command, PATIENCE).map(|reply| (reply, started.elapsed()))
     };
-    send(format!("boardsize {}", board.size().width()))?;
-    for color in Color::BOTH {
-        for cell in board.stones(color) {
-            send(format!("play {color} {cell}"))?;
-        }
-    }
     let (_, round_trip) = send("name".into())?;
     let (reply, time) = send(format!("vc-build {mover}"))?;
     let ruled_out: CellSet = reply.split_whitespace().flat_map(str::parse::<Cell>).collect();
     let mut left = (board.empty_cells() - ruled_out).len();
     for (kind, color) in [("full", !mover), ("full", mover), ("semi", mover)] {
-        let edges = ["north south", "west east"][color];
+        let edges = color.edge_names().join(" ");
         if !send(format!("vc-between-cells-{kind} {color} {edges}"))?.0.is_empty() {
             left = 0;
         }

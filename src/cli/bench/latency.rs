@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
-use super::{PATIENCE, median, start};
+use super::{PATIENCE, median, own_command, start};
 use crate::gtp::client::Client;
 
 const STARTS: usize = 5;
@@ -15,8 +15,7 @@ const LIMITS: [f64; 3] = [0.01, 0.1, 1.0];
 const MOVES: usize = 8;
 
 pub fn run(peer: Option<&str>) -> anyhow::Result<()> {
-    let program = std::env::current_exe()?;
-    let own = shlex::try_quote(&program.to_string_lossy())?.into_owned();
+    let own = own_command()?;
     compare("Start to first reply", "ms", start_up_ms, &own, peer)?;
     let own = format!("{own} --no-book");
     if cfg!(target_os = "linux") {
@@ -77,9 +76,7 @@ fn start_up_ms(command_line: &str) -> anyhow::Result<f64> {
 
 fn memory_mb(command_line: &str) -> anyhow::Result<f64> {
     let client = start(command_line, &["boardsize 11", "param_mohex max_time 0.2", "genmove b"])?;
-    let status = std::fs::read_to_string(format!("/proc/{}/status", client.id()))?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-    Ok(peak.context("the system reports no peak memory")?.trim().parse::<f64>()? * 1024.0 / 1e6)
+    Ok(client.memory_bytes("VmHWM:").context("the system reports no peak memory")? as f64 / 1e6)
 }
 
 /// The largest of `measure`, which gives seconds, over the first moves of a game.

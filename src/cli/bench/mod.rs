@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use clap::Subcommand;
 
+use crate::board::{Board, Color};
 use crate::control::Control;
 use crate::gtp::client::Client;
 
@@ -51,9 +52,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         Some(Benchmark::Search(args)) => search::run(args, peer),
         Some(Benchmark::Latency) => latency::run(peer),
         Some(Benchmark::Knowledge(args)) => knowledge::run(args, peer),
+        Some(Benchmark::Network(_)) if peer.is_some() => anyhow::bail!("bench network has no peer"),
         Some(Benchmark::Network(args)) => network::run(args),
         Some(Benchmark::Solver(args)) => solver::run(args, peer),
     }
+}
+
+/// The command line of this program.
+fn own_command() -> anyhow::Result<String> {
+    Ok(shlex::try_quote(&std::env::current_exe()?.to_string_lossy())?.into_owned())
 }
 
 /// Starts an engine and sends it `setup`.
@@ -63,6 +70,15 @@ fn start(command_line: &str, setup: &[&str]) -> anyhow::Result<Client> {
         client.send(command, PATIENCE)?;
     }
     Ok(client)
+}
+
+fn place_stones(client: &mut Client, board: &Board) -> anyhow::Result<()> {
+    for color in Color::BOTH {
+        for cell in board.stones(color) {
+            client.send(&format!("play {color} {cell}"), PATIENCE)?;
+        }
+    }
+    Ok(())
 }
 
 fn median(mut samples: Vec<f64>) -> f64 {

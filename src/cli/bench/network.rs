@@ -39,10 +39,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             for board in boards.iter().cycle().take_while(|_| started.elapsed() < TIME) {
                 let before = Instant::now();
                 black_box(inference.evaluate(&network, board, Color::Black, false));
-                times.push(before.elapsed());
+                times.push(before.elapsed().as_secs_f64());
             }
-            times.sort_unstable();
-            let median = times[times.len() / 2].as_secs_f64() * 1e6;
+            let median = super::median(times) * 1e6;
             writeln!(io::stdout(), "{:>5} {:<12} {median:8.1}", size.to_string(), kernel.name())?;
         }
     }

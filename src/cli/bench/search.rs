@@ -7,6 +7,7 @@ use anyhow::Context;
 
 use super::{PATIENCE, median, start};
 use crate::board::{Board, Cell, Color, Size};
+use crate::cli::flags::{all_cores, set_all, thread_count};
 use crate::engine::{Engine, Request, Settings};
 
 const SIDES: [usize; 2] = [11, 13];
@@ -17,7 +18,7 @@ const SEARCH_TIME: Duration = Duration::from_secs(1);
 #[derive(clap::Args, Default)]
 pub struct Args {
     /// The threads to compare with one [default: all cores]
-    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=256))]
+    #[arg(long, value_parser = thread_count())]
     threads: Option<u64>,
     /// A `param_mohex` setting for both engines; `evaluator` is for Toluene alone
     #[arg(long, num_args = 2, value_names = ["KEY", "VALUE"])]
@@ -25,14 +26,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, peer: Option<&str>) -> anyhow::Result<()> {
-    let threads = match args.threads {
-        Some(threads) => threads,
-        None => crate::cli::flags::all_cores().into(),
-    };
+    let threads = args.threads.unwrap_or_else(all_cores);
     let mut settings = Settings::default();
-    for [key, value] in args.set.as_chunks().0 {
-        settings.set("param_mohex", key, value)?;
-    }
+    set_all(&mut settings, "param_mohex", &args.set)?;
     writeln!(
         io::stdout(),
         "Simulations per second after one stone, median of {} searches",

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 use super::middle_games::middle_games;
-use super::{PATIENCE, start};
+use super::{PATIENCE, own_command, place_stones, start};
 use crate::board::{Cell, Color, Size};
 use crate::cli::flags::seconds;
 use crate::cli::solve::suite::{self, Case, Filter};
@@ -76,7 +76,7 @@ pub fn run(args: &Args, peer: Option<&str>) -> anyhow::Result<()> {
     let limit = format!("param_dfpn timelimit {}", args.time.unwrap_or_default().as_secs_f64());
     let settings = args.set.as_chunks().0.iter();
     let settings = settings.map(|[key, value]| format!("param_dfpn {key} {value}"));
-    let own = shlex::try_quote(&std::env::current_exe()?.to_string_lossy())?.into_owned();
+    let own = own_command()?;
     let mut provers = vec![Prover::new(own, [limit.clone()].into_iter().chain(settings).collect())];
     provers.extend(peer.map(|peer| Prover::new(peer.to_owned(), vec![limit])));
 
@@ -148,11 +148,7 @@ impl Prover {
         };
         client.send("clear_board", PATIENCE)?;
         client.send("dfpn-clear-tt", PATIENCE)?;
-        for color in Color::BOTH {
-            for cell in case.board.stones(color) {
-                client.send(&format!("play {color} {cell}"), PATIENCE)?;
-            }
-        }
+        place_stones(&mut client, &case.board)?;
         let before = cpu_time(&client)?;
         let reply = client.send(&format!("dfpn-solve-state {}", case.mover), Duration::MAX)?;
         let seconds = cpu_time(&client)?.saturating_sub(before).as_secs_f64();

@@ -11,9 +11,10 @@ use clap::value_parser;
 use super::summary;
 use crate::board::{Board, Color, Game, Size};
 use crate::book::{Book, Builder, MAX_STONES, Plan};
-use crate::cli::flags::{all_cores, interrupt_flag, seconds};
+use crate::cli::flags::{all_cores, interrupt_flag, seconds, thread_count};
 use crate::cli::meter::Meter;
 use crate::cli::network::NetworkArg;
+use crate::cli::position::words;
 use crate::control::Control;
 use crate::params::{PARAMS, Settings};
 use crate::solver::{Database, Solver};
@@ -62,8 +63,8 @@ pub struct Args {
     #[arg(long)]
     no_swap: bool,
     /// Positions worked on at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
-    threads: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<u64>,
     /// The seed of the searches
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -106,7 +107,7 @@ impl Args {
             positions: positions.saturating_add(counted),
             depth: self.depth.into(),
             width: self.width.into(),
-            threads: self.threads.unwrap_or_else(all_cores).into(),
+            threads: self.threads.unwrap_or_else(all_cores) as usize,
             seed: self.seed,
             settings,
             network: self.network.load()?,
@@ -116,7 +117,7 @@ impl Args {
 
 fn start(size: Size, moves: &str) -> anyhow::Result<(Board, Color)> {
     let mut game = Game::new(size);
-    for word in moves.replace(',', " ").split_whitespace() {
+    for word in words(moves) {
         game.play(game.to_move(), word.parse()?)?;
     }
     let stones = game.board().occupied().len();

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
-use clap::value_parser;
 
 use super::summary;
 use crate::book::Book;
-use crate::cli::flags::{all_cores, seconds};
+use crate::cli::flags::{all_cores, seconds, set_all, thread_count};
 use crate::cli::meter::Meter;
 use crate::params::Settings;
 use crate::solver::{Progress, SolveRequest, Solver};
@@ -23,8 +22,8 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
     /// The threads that solve [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
-    threads: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<u64>,
     /// Change a `param_dfpn` setting; may be repeated
     #[arg(long, num_args = 2, value_names = ["KEY", "VALUE"], allow_negative_numbers = true)]
     set: Vec<String>,
@@ -34,11 +33,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let threads = args.threads.unwrap_or_else(all_cores).into();
+    let threads = args.threads.unwrap_or_else(all_cores);
     let mut settings = Settings { threads, ..Settings::default() };
-    for [key, value] in args.set.as_chunks().0 {
-        settings.set("param_dfpn", key, value)?;
-    }
+    set_all(&mut settings, "param_dfpn", &args.set)?;
     let books = args.files.iter().map(|path| Book::read(path)).collect::<Result<Vec<_>, _>>()?;
     let mut all_hold = true;
     for (path, book) in args.files.iter().zip(books) {

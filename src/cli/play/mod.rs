@@ -6,8 +6,8 @@ mod table;
 
 use std::time::Duration;
 
-use super::engine_args::EngineArgs;
-use super::flags::seconds;
+use super::flags::{seconds, thread_count};
+use super::player_args::PlayerArgs;
 use super::position::PositionArgs;
 use crate::board::Color;
 use crate::engine::{Engine, Settings};
@@ -35,10 +35,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "2")]
     time: Duration,
     /// The threads that search
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     threads: u64,
     #[command(flatten)]
-    engine: EngineArgs,
+    engine: PlayerArgs,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
@@ -46,7 +46,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let engine = |mut settings: Settings| -> anyhow::Result<Engine> {
         settings.allow_swap = !args.no_swap;
         settings.set("param_mohex", "max_time", &args.time.as_secs_f64().to_string())?;
-        settings.set("param_mohex", "num_threads", &args.threads.to_string())?;
+        settings.num_threads = args.threads;
         let mut engine = Engine::new(settings, args.engine.seed());
         engine.set_network(args.engine.network.load()?);
         *engine.book_mut() = args.engine.book()?;

@@ -191,7 +191,7 @@ impl Table {
             .then(|| format!("To return to that game: toluene play --as {human}{flags} '{link}'"))
     }
 
-    /// The flags that chose this opponent and these rules.
+    /// The flags for this level, player and swap rule.
     fn flags(&self) -> String {
         let settings = self.opponent.settings();
         let flags = [

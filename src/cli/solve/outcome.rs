@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::suite::Case;
 use crate::board::{CellSet, Color};
 use crate::solver::{Candidate, MoveMap, Solution};
+use crate::study::{spaced, strings};
 
 pub struct Outcome {
     pub case: Case,
@@ -64,9 +65,9 @@ impl Outcome {
         let facts = [
             ("To move", self.case.mover.to_string()),
             ("Winner", winner.map_or("unknown".to_owned(), |winner| winner.to_string())),
-            ("Winning move", names(winning_move).join(" ")),
-            ("Main line", names(main_line).join(" ")),
-            ("Candidates", names(self.candidates.iter().map(|one| one.status.cell)).join(" ")),
+            ("Winning move", spaced(winning_move)),
+            ("Main line", spaced(main_line)),
+            ("Candidates", spaced(self.candidates.iter().map(|one| one.status.cell))),
             ("All winning", self.moves.as_ref().map(winning_list).unwrap_or_default()),
             ("Still open", self.moves.iter().map(|moves| moves.open.to_string()).collect()),
             ("Nodes", self.nodes().to_string()),
@@ -83,7 +84,7 @@ impl Outcome {
         let mut moves = match &self.moves {
             Some(moves) if moves.open.is_empty() => moves.winning.to_string(),
             Some(moves) => format!("{} ({} still open)", moves.winning, moves.open.len()),
-            None => names(self.solution.winning_move).concat(),
+            None => strings(self.solution.winning_move).concat(),
         };
         moves.extend(self.conflict().map(|conflict| format!("  WRONG: {conflict}")));
         let (name, nodes, seconds) = (&self.case.name, self.nodes(), self.seconds());
@@ -99,12 +100,12 @@ impl Serialize for Outcome {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = json!({
             "size": self.case.board.size().to_string(),
-            "black": names(self.case.board.stones(Color::Black)),
-            "white": names(self.case.board.stones(Color::White)),
+            "black": strings(self.case.board.stones(Color::Black)),
+            "white": strings(self.case.board.stones(Color::White)),
             "to_move": name(Some(self.case.mover)),
             "winner": name(self.solution.winner),
             "winning_move": name(self.solution.winning_move),
-            "main_line": names(&self.solution.main_line),
+            "main_line": strings(&self.solution.main_line),
             "nodes": self.nodes(),
             "seconds": self.seconds(),
         });
@@ -112,9 +113,9 @@ impl Serialize for Outcome {
             object["candidates"] = self.candidates.iter().map(candidate_json).collect();
         }
         if let Some(moves) = &self.moves {
-            object["winning_moves"] = names(moves.winning).into();
-            object["losing_moves"] = names(moves.losing).into();
-            object["open_moves"] = names(moves.open).into();
+            object["winning_moves"] = strings(moves.winning).into();
+            object["losing_moves"] = strings(moves.losing).into();
+            object["open_moves"] = strings(moves.open).into();
         }
         if !self.case.name.is_empty() {
             object["name"] = self.case.name.as_str().into();
@@ -132,8 +133,8 @@ fn candidate_json(Candidate { status, board }: &Candidate) -> Value {
         "proof": status.proof,
         "disproof": status.disproof,
         "nodes": status.work,
-        "black": names(board.stones(Color::Black)),
-        "white": names(board.stones(Color::White)),
+        "black": strings(board.stones(Color::Black)),
+        "white": strings(board.stones(Color::White)),
     })
 }
 
@@ -147,8 +148,4 @@ fn winning_list(moves: &MoveMap) -> String {
 
 fn name(item: Option<impl Display>) -> Value {
     item.map(|item| item.to_string()).into()
-}
-
-pub fn names(items: impl IntoIterator<Item = impl Display>) -> Vec<String> {
-    items.into_iter().map(|item| item.to_string()).collect()
 }

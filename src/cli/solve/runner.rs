@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::outcome::Outcome;
 use super::suite::Case;
-use crate::cli::flags::{interrupt_flag, seconds};
+use crate::cli::flags::{interrupt_flag, seconds, set_all, thread_count};
 use crate::cli::meter::Meter;
 use crate::cli::outputs::check_outputs;
 use crate::control::StopFlag;
@@ -28,9 +28,9 @@ pub struct SolverFlags {
     /// Give up on a position after analysing this many
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// The threads that search [default: 1]
-    #[arg(long, value_name = "N")]
-    threads: Option<u64>,
+    /// The threads that search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
+    threads: u64,
     /// The most that the table may take
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
@@ -56,18 +56,13 @@ pub struct SolverFlags {
 
 impl SolverFlags {
     fn settings(&self) -> anyhow::Result<Settings> {
-        let mut settings = Settings::default();
-        if let Some(threads) = self.threads {
-            settings.set("param_dfpn", "threads", &threads.to_string())?;
-        }
+        let mut settings = Settings { threads: self.threads, ..Settings::default() };
         if let Some(megabytes) = self.memory {
             let entries = u64::from(megabytes) * 1_000_000 / Solver::ENTRY_BYTES as u64;
             let set = settings.set("param_dfpn", "tt_size", &entries.to_string());
             set.with_context(|| format!("--memory {megabytes}"))?;
         }
-        for [key, value] in self.set.as_chunks().0 {
-            settings.set("param_dfpn", key, value)?;
-        }
+        set_all(&mut settings, "param_dfpn", &self.set)?;
         Ok(settings)
     }
 }

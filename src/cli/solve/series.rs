@@ -7,10 +7,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Args;
-use super::outcome::{Outcome, names};
+use super::outcome::Outcome;
 use super::runner::Runner;
 use super::suite::Case;
 use crate::board::{Board, CellSet, Color, Size};
+use crate::study::strings;
 
 #[derive(Serialize)]
 struct Series {
@@ -87,7 +88,7 @@ pub fn map_openings(size: Size, args: &Args) -> anyhow::Result<()> {
     let mut object = json!(series);
     for (key, cells) in [("winning_moves", winning), ("losing_moves", losing), ("open_moves", open)]
     {
-        object[key] = names(cells).into();
+        object[key] = strings(cells).into();
     }
     runner.finish().and(args.print(&object, &text))?;
     ensure!(series.unsolved == 0, "{}{}", runner.limit_met(), runner.advice());

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, anyhow, bail, ensure};
 
 use crate::board::{Board, Cell, CellSet, Color, Size};
+use crate::cli::position::{board_with, words};
 use crate::record::read_text;
 
 const MAX_BYTES: u64 = 16 << 20;
@@ -30,22 +31,6 @@ impl Case {
         let board = Board::new(size).with(Color::Black, cell);
         Self::new(format!("{size} {cell}"), board, Color::White)
     }
-}
-
-/// The words of a list with spaces or commas between them.
-pub fn words(list: &str) -> impl Iterator<Item = &str> {
-    list.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
-}
-
-/// A board from the lists of Black's and White's stones.
-pub fn board_with(size: Size, stones: [&str; 2]) -> anyhow::Result<Board> {
-    let mut board = Board::new(size);
-    for color in Color::BOTH {
-        for word in words(stones[color]) {
-            board.place(color, word.parse()?)?;
-        }
-    }
-    Ok(board)
 }
 
 /// Keeps the rows that have one of some values in a column.

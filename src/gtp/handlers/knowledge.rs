@@ -8,8 +8,6 @@ use crate::gtp::call::{Call, Reply, list};
 use crate::inferior::{FillIn, FillKind, Pruned, Pruning, Reason};
 use crate::knowledge::{Analysis, Analyzer, Verdict, two_distances};
 
-const EDGE_NAMES: [[&str; 2]; 2] = [["north", "south"], ["west", "east"]];
-
 /// A cell, and the code by which HexGui draws it.
 type Mark = (Cell, String);
 
@@ -94,8 +92,8 @@ fn survey<'a>(session: &'a mut Session, call: &Call<'_>) -> Reply<&'a mut Analyz
 }
 
 fn point(side: &Connections, color: Color, word: &str) -> Reply<Point> {
-    let [first, second] = EDGE_NAMES[color];
-    let edge = EDGE_NAMES[color].iter().position(|name| name.eq_ignore_ascii_case(word));
+    let [first, second] = color.edge_names();
+    let edge = color.edge_names().iter().position(|name| name.eq_ignore_ascii_case(word));
     let cell = || side.points().at(word.parse().ok()?);
     let point = edge.map(|edge| side.points().edges()[edge]).or_else(cell);
     Ok(point
@@ -141,7 +139,7 @@ pub fn connected_to(session: &mut Session, call: &Call<'_>, kind: Kind) -> Reply
     let side = survey(session, call)?.connections(color);
     let (from, points) = (point(side, color, &call.args[1])?, side.points());
     let is_connected = |to| !minimal(side, [from, to], kind).is_empty();
-    let edges = points.edges().into_iter().zip(EDGE_NAMES[color]);
+    let edges = points.edges().into_iter().zip(color.edge_names());
     let edges = edges.filter(|&(edge, _)| is_connected(edge)).map(|(_, name)| name);
     let cells = points.covered().iter().filter(|&cell| points.at(cell).is_some_and(is_connected));
     Ok(list(edges) + &list(cells))

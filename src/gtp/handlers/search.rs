@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::game::make_move;
 use crate::board::{Color, Move, Size};
-use crate::engine::{Candidate, Report, Request, Value};
+use crate::engine::{Candidate, Report, Request};
 use crate::gtp::call::{Call, Reply, list};
 use crate::gtp::{Session, graphics};
 
@@ -20,7 +20,7 @@ pub fn genmove(session: &mut Session, call: &Call<'_>) -> Reply {
     session.clocks.charge(now_playing, start.elapsed() + lag);
     // A proved game needs no more thought, and the tree may hold the proof.
     let is_open = action != Move::Resign
-        && session.last_search.as_ref().is_some_and(|it| matches!(it.value, Value::Estimate(_)));
+        && session.last_search.as_ref().is_some_and(|it| !it.value.is_proved());
     session.awaits_reply = is_open.then(|| (*session.game().board(), session.game().to_move()));
     Ok(spell(session, action))
 }
@@ -91,7 +91,7 @@ fn candidates(session: &Session) -> impl Iterator<Item = &Candidate> {
 
 pub fn values(session: &mut Session, _: &Call<'_>) -> Reply {
     Ok(list(candidates(session).map(|one| {
-        if one.visits > 0 || graphics::is_proved(one) {
+        if one.visits > 0 || one.value.is_proved() {
             format!("{} {}@{}", one.cell, graphics::value(one.value), graphics::count(one.visits))
         } else {
             format!("{} 0", one.cell)

@@ -1,11 +1,12 @@
-//! The two clocks, and the commands that set them.
+//! Commands that set the clocks.
 
 use std::time::Duration;
 
-use crate::board::{Board, Color};
-use crate::engine::{Budget, Clock, Overtime, Period, Settings};
+use crate::board::Color;
+use crate::engine::{Overtime, Period, Settings};
 use crate::gtp::Session;
 use crate::gtp::call::{Call, DONE, Reply};
+use crate::gtp::clocks::Clocks;
 
 /// The kinds of clock in `kata-time_settings`, and the arguments of each.
 const KINDS: [(&str, &[&str]); 6] = [
@@ -16,58 +17,6 @@ const KINDS: [(&str, &[&str]); 6] = [
     ("fischer", &["MAIN", "INCREMENT"]),
     ("fischer-capped", &["MAIN", "INCREMENT", "MAX_MAIN", "MAX_MOVE"]),
 ];
-
-#[derive(Clone, Copy)]
-pub struct Clocks {
-    players: [Clock; 2],
-    overtime: Overtime,
-    /// Whether the client has reported a time in this game, and so is watching the clock.
-    are_watched: bool,
-    /// Whether it has done so since the last move.
-    are_fresh: bool,
-}
-
-impl Clocks {
-    pub fn new(settings: &Settings, overtime: Overtime) -> Self {
-        let clock = Clock::new(Duration::from_secs_f64(settings.game_time), overtime);
-        Self { players: [clock; 2], overtime, are_watched: false, are_fresh: false }
-    }
-
-    pub fn restart(&mut self, settings: &Settings) {
-        *self = Self::new(settings, self.overtime);
-    }
-
-    /// Lets each clock follow its player to the other colour.
-    pub fn exchange(&mut self) {
-        self.players.reverse();
-    }
-
-    /// The same for a swap that is only now known to be of sides. Times that the client has
-    /// reported since are for the new colours already.
-    pub fn exchange_late(&mut self) {
-        if !self.are_fresh {
-            self.exchange();
-        }
-    }
-
-    pub fn note_move(&mut self) {
-        self.are_fresh = false;
-    }
-
-    pub fn charge(&mut self, color: Color, spent: Duration) {
-        self.players[color].charge(spent);
-    }
-
-    pub fn budget(&self, color: Color, board: &Board, settings: &Settings) -> Budget {
-        let budget = self.players[color].budget(board, settings);
-        let max_time = Duration::from_secs_f64(settings.max_time);
-        match (settings.use_time_management, self.are_watched) {
-            (true, _) => budget,
-            (false, true) => Budget::fixed(budget.target.min(max_time)),
-            (false, false) => Budget::fixed(max_time),
-        }
-    }
-}
 
 fn seconds(call: &Call<'_>, index: usize) -> Reply<Option<Duration>> {
     Ok(call.number(index, "a number of seconds", 0.0..=1e9)?.map(Duration::from_secs_f64))
@@ -130,13 +79,12 @@ pub fn kata_time_settings(session: &mut Session, call: &Call<'_>) -> Reply {
 
 pub fn time_left(session: &mut Session, call: &Call<'_>) -> Reply {
     let clocks = &mut session.clocks;
-    let left = |color: Color| clocks.players[color].left().as_millis() as f64 / 1e3;
+    let left = |color: Color| clocks.left(color).as_millis() as f64 / 1e3;
     match (call.optional(0)?, seconds(call, 1)?) {
         (None, _) => Ok(format!("Black: {}, White: {}", left(Color::Black), left(Color::White))),
         (Some(color), None) => Ok(left(color).to_string()),
         (Some(color), Some(time)) => {
-            clocks.players[color].set(time, stones(call, 2)?);
-            (clocks.are_watched, clocks.are_fresh) = (true, true);
+            clocks.correct(color, time, stones(call, 2)?);
             DONE
         }
     }

@@ -9,8 +9,6 @@ use crate::inferior::End;
 use crate::study::TextBoard;
 use crate::study::wording::{name, spaced, strings};
 
-const EDGE_NAMES: [[&str; 2]; 2] = [["north", "south"], ["west", "east"]];
-
 pub fn pair_list(pairs: &[[Cell; 2]]) -> String {
     spaced(pairs.iter().map(|[first, second]| format!("{first}-{second}")))
 }
@@ -125,7 +123,7 @@ impl Explanation {
 
     fn write_link(&self, f: &mut fmt::Formatter<'_>, link: &Link, level: usize) -> fmt::Result {
         let [from, to] = link.ends.map(|end| match end {
-            End::Edge(edge) => EDGE_NAMES[self.winner][edge].to_owned(),
+            End::Edge(edge) => self.winner.edge_names()[edge].to_owned(),
             End::Stone(cell) => self.group_name(cell).to_string(),
         });
         write!(f, "{:1$}", "", 2 * level)?;

@@ -7,7 +7,7 @@ use crate::board::{Board, Color, Size};
 use crate::record::Record;
 use crate::study::sgf_tree::SgfTree;
 use crate::study::svg_board::SvgBoard;
-use crate::study::wording::{is_proved, rounded, strings};
+use crate::study::wording::{rounded, strings};
 
 const PAGE: &str = include_str!("page.html");
 
@@ -38,7 +38,7 @@ impl Review {
             json!({
                 "move": line.moves[0].to_string(),
                 "win_rate": rounded(line.value.win_rate()),
-                "proved": is_proved(line.value),
+                "proved": line.value.is_proved(),
                 "line": strings(&line.moves),
             })
         };
@@ -48,7 +48,7 @@ impl Review {
                 "color": one.color.to_string(),
                 "move": one.action.to_string(),
                 "black_win_rate": rounded(one.for_black.win_rate()),
-                "proved": is_proved(one.for_black),
+                "proved": one.for_black.is_proved(),
                 "loss": rounded(one.loss),
                 "mistake": one.is_mistake,
                 "best": one.best.as_ref().map(best),

@@ -11,7 +11,6 @@ mod text;
 use std::time::Duration;
 
 use super::analysis::MAX_LINE;
-use super::wording::is_proved;
 use crate::board::{Board, Cell, Color, Game, Move};
 use crate::control::Control;
 use crate::engine::{Engine, Request, Settings, Value};
@@ -69,7 +68,7 @@ impl Position {
     }
 
     fn is_proved(&self) -> bool {
-        self.line.as_ref().is_some_and(|line| is_proved(line.value))
+        self.line.as_ref().is_some_and(|line| line.value.is_proved())
     }
 }
 
@@ -140,7 +139,7 @@ impl Review {
 
     /// The winner, and the number of the move from which every position is proved to be that player's.
     fn proved_from(&self) -> Option<(Color, usize)> {
-        let last = self.moves.last().map(|last| last.for_black).filter(|&last| is_proved(last))?;
+        let last = self.moves.last().map(|last| last.for_black).filter(|&last| last.is_proved())?;
         let proved = self.moves.iter().rev().take_while(|one| one.for_black == last).count();
         let winner = if last == Value::Win { Color::Black } else { Color::White };
         // A missed swap changes the winner, though no board shows it.

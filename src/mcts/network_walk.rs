@@ -30,14 +30,14 @@ pub struct Guide<'a> {
     pub salt: u64,
 }
 
-pub struct Guided<'a> {
+pub struct NetworkWalk<'a> {
     guide: Guide<'a>,
     pub(super) scratch: &'a mut Scratch,
     puct: Puct,
     priors: Priors,
 }
 
-impl<'a> Guided<'a> {
+impl<'a> NetworkWalk<'a> {
     pub fn new(guide: Guide<'a>, scratch: &'a mut Scratch) -> Self {
         Self { guide, scratch, puct: Puct::new(guide.settings), priors: Priors::new() }
     }

@@ -10,7 +10,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::Task;
 use super::node::Node;
 use super::prior::Priors;
-use super::select::{Selection, Selector, select_even};
+use super::rave::Selector;
+use super::select::{Selection, select_even};
 use super::tree::Tree;
 use crate::board::Color;
 use crate::control::Control;
@@ -29,7 +30,7 @@ pub fn batch_size(node: &Node) -> u32 {
     (1 + node.visits() / VISITS_PER_BATCHED_SIMULATION).min(MAX_BATCH)
 }
 
-pub struct Worker<'a> {
+pub struct PlayoutWalk<'a> {
     pub(super) tree: &'a Tree,
     pub(super) task: &'a Task<'a>,
     pub(super) control: &'a Control,
@@ -54,7 +55,7 @@ pub(super) struct Step<'a> {
     level: usize,
 }
 
-impl<'a> Worker<'a> {
+impl<'a> PlayoutWalk<'a> {
     pub fn new(
         tree: &'a Tree,
         task: &'a Task<'a>,

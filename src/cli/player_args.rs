@@ -9,7 +9,7 @@ use crate::engine::Settings;
 use crate::params::{Evaluation, FULL_STRENGTH, Player};
 
 #[derive(clap::Args)]
-pub struct EngineArgs {
+pub struct PlayerArgs {
     /// The strength of play, from 1 (nearly random) to 10 (full)
     #[arg(long, value_name = "N", default_value_t = FULL_STRENGTH, conflicts_with = "player")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=FULL_STRENGTH))]
@@ -33,7 +33,7 @@ pub struct EngineArgs {
     seed: i128,
 }
 
-impl EngineArgs {
+impl PlayerArgs {
     pub fn settings(&self) -> Settings {
         Settings {
             player: self.player,
