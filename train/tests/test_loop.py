@@ -12,7 +12,7 @@ import pytest
 from toluene_train.files import load_network
 from toluene_train.learner import losses
 
-TINY = "--sizes 6 --games 150 --simulations 16 --reuse 6 6 --rating-size 7 --rating-games 50"
+TINY = "--sizes 6 --games 150 --simulations 16 --reuse 6 6 --rating-size 7 --rating-pairs 25"
 
 
 def command(engine, folder, *flags):
@@ -29,7 +29,7 @@ def mean_losses(network, batches):
 
 
 def test_a_run_learns_and_resumes_after_a_kill(engine, tmp_path):
-    flags = ["--channels", 16, "--blocks", 2, "--rounds", 6, "--rate-every", 5]
+    flags = ["--channels", 16, "--blocks", 2, "--rounds", 6, "--rating-every", 5]
     run = command(engine, tmp_path, *flags)
     with subprocess.Popen(run, stdout=subprocess.PIPE, text=True, start_new_session=True) as killed:
         lines = [killed.stdout.readline() for _ in range(2)]

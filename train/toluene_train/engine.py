@@ -49,7 +49,7 @@ class Engine:
         summary = self._run(
             *("selfplay", "--net", network, "--out", shard, "--sizes", sizes, "--games", games),
             *("--simulations", simulations, "--seed", seed, "--threads", self.threads),
-            *("--proofs", proofs),
+            *("--proofs", proofs, "--quiet"),
         )
         return int(summary["positions"])
 

@@ -1,23 +1,22 @@
 """The network file that the engine reads."""
 
-from collections.abc import Iterable
+import os
 from pathlib import Path
 
 import safetensors.torch
-import torch
-from torch import Tensor, nn
 
-from .engine import Batch, TrainingError
-from .model import HexConvolution, Network
+from .engine import TrainingError
+from .model import Network
 
 FORMAT = "toluene-network 1"
-# A channel that is nearly always zero still gets this share of its layer's mean range.
-MIN_RELATIVE_RANGE = 0.1
 
 
 def write_atomically(path: Path, contents: bytes) -> None:
     partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(contents)
+    with partial.open("wb") as file:
+        file.write(contents)
+        file.flush()
+        os.fsync(file.fileno())
     partial.replace(path)
 
 
@@ -42,21 +41,3 @@ def load_network(path: Path) -> tuple[Network, int]:
         return network, int(metadata["samples"])
     except (OSError, KeyError, RuntimeError, ValueError, safetensors.SafetensorError) as error:
         raise TrainingError(f"cannot load the network '{path}': {error}") from error
-
-
-@torch.no_grad()
-def calibrate(network: Network, batches: Iterable[Batch]) -> None:
-    """Sets each range to the mean of the batches' maxima. The engine clips the rare rest."""
-    layers = [layer for layer in network.blocks.modules() if isinstance(layer, HexConvolution)]
-    maxima: dict[nn.Module, list[Tensor]] = {layer: [] for layer in layers}
-
-    def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
-        maxima[layer].append(inputs[0].amax((0, 1, 2)).float())
-
-    hooks = [layer.register_forward_pre_hook(note) for layer in layers]
-    for batch in batches:
-        network(batch.planes, batch.groups)
-    for hook, layer in zip(hooks, layers, strict=True):
-        hook.remove()
-        ranges = torch.stack(maxima[layer]).mean(0)
-        layer.range.copy_(ranges.clamp_min(MIN_RELATIVE_RANGE * ranges.mean() + 1e-3))

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import torch
 
+from .calibration import calibrate
 from .engine import BATCH_SIZE, Batch, Engine, TrainingError
-from .files import calibrate, save_network
+from .files import save_network
 from .history import Round, elo_lead, plot_elo, write_table
 from .run import Run
 
@@ -44,9 +45,9 @@ class Recipe:
     # as the round's games.
     reuse: tuple[float, float]
     rate_factor: float
-    rate_every: int
+    rating_every: int
     rating_size: int
-    rating_games: int
+    rating_pairs: int
     seed: int
 
 
@@ -99,18 +100,19 @@ class Loop:
         positions = self.engine.play(
             run.latest, shard, recipe.sizes, recipe.games, recipe.simulations, seed, recipe.proofs
         )
-        if number % recipe.rate_every != 0:
+        if number % recipe.rating_every != 0:
             return positions, None
         shutil.copyfile(run.latest, run.snapshot(number))
         if number == 0:
             return positions, 0.0
         # A killed round may have left a match that was played under other flags.
         shutil.rmtree(run.match(number), ignore_errors=True)
+        games = 2 * recipe.rating_pairs
         wins = self.engine.wins(
             *(run.snapshot(number), run.snapshot(run.anchor), run.match(number)),
-            *(recipe.rating_size, recipe.rating_games),
+            *(recipe.rating_size, games),
         )
-        return positions, (run.rounds[run.anchor].elo or 0) + elo_lead(wins, recipe.rating_games)
+        return positions, (run.rounds[run.anchor].elo or 0) + elo_lead(wins, games)
 
     def _train(self, number: int, playing: Future[tuple[int, float | None]]) -> list[float]:
         """Returns the mean losses."""
