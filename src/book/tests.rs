@@ -109,7 +109,7 @@ fn every_file_is_shipped_as_we_write_it_and_each_line_is_found() {
 #[test]
 fn small_boards_are_proved_and_hold_under_the_solver() {
     let mut solver = Solver::new(&Settings::default());
-    for side in 1..=7 {
+    for side in 1..=8 {
         let scores = Source::Shipped.scores(&Board::new(Size::square(side).unwrap()), Color::Black);
         assert_eq!(scores.iter().filter(|score| score.worth.is_proved()).count(), side * side);
     }
