@@ -80,7 +80,7 @@ fn what_cannot_be_done_is_refused_and_the_record_is_kept() {
         ("review --size 5", "no move to review"),
         ("analyze game.sgf --svg game.sgf", "it is the input"),
         ("analyze game.sgf --jsonl", "cannot be used with"),
-        ("analyze game.sgf --threads 0", "not '0'"),
+        ("analyze game.sgf --threads 0", "not in 1..=256"),
         ("explain game.sgf", "the game is over"),
         ("explain --size 11 a1 --time 0.05", "not proved in time"),
     ] {
