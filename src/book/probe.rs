@@ -20,6 +20,7 @@ pub(super) static SHIPPED: &[&str] = &[
     include_str!("../../book/6x6.book"),
     include_str!("../../book/7x7.book"),
     include_str!("../../book/8x8.book"),
+    include_str!("../../book/9x9.book"),
     include_str!("../../book/11x11.book"),
 ];
 
