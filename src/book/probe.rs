@@ -21,7 +21,16 @@ pub(super) static SHIPPED: &[&str] = &[
     include_str!("../../book/7x7.book"),
     include_str!("../../book/8x8.book"),
     include_str!("../../book/9x9.book"),
+    include_str!("../../book/10x10.book"),
     include_str!("../../book/11x11.book"),
+    include_str!("../../book/12x12.book"),
+    include_str!("../../book/13x13.book"),
+    include_str!("../../book/14x14.book"),
+    include_str!("../../book/15x15.book"),
+    include_str!("../../book/16x16.book"),
+    include_str!("../../book/17x17.book"),
+    include_str!("../../book/18x18.book"),
+    include_str!("../../book/19x19.book"),
 ];
 
 /// The book to play from.
