@@ -7,7 +7,7 @@ use super::Network;
 #[derive(Clone, Copy)]
 pub enum Embedded {
     Player,
-    /// Smaller, and trained on cheap proofs.
+    /// The player's, trained further on cheap proofs.
     Solver,
     /// An early network of the player. It is never replaced, so that a level keeps its strength.
     Levels,

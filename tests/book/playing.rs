@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use toluene::board::{Color, Game, Move, Size};
+use toluene::board::{Cell, Color, Game, Move, Size};
 use toluene::engine::{Decision, Engine, Request, Settings, Value};
 use toluene::solver::{SolveRequest, Solver};
 
@@ -46,6 +46,24 @@ fn the_responder_swaps_exactly_the_winning_first_moves() {
             );
             assert_eq!(decision.report.simulations, 0);
         }
+    }
+}
+
+#[test]
+fn on_every_larger_board_the_swap_is_decided_at_once_and_the_opening_is_near_even() {
+    let mut engine = engine(1, &[SWAP]);
+    for side in 9..=19 {
+        let size = Size::square(side).unwrap();
+        let mut swaps = HashSet::new();
+        for first in size.cells() {
+            let Decision { action, report, .. } = choose(&mut engine, &opened(size, first.into()));
+            assert_eq!(report.simulations, 0, "{size} {first}");
+            assert_eq!(action.is_swap(), report.value.win_rate() < 0.5, "{size} {first}");
+            swaps.extend(action.is_swap().then_some(first));
+        }
+        assert!(swaps.contains(&Cell::new(side / 2, side / 2).unwrap()) && !swaps.contains(&Cell::new(0, 0).unwrap()));
+        let opening = choose(&mut engine, &Game::new(size)).report;
+        assert!(opening.simulations == 0 && (opening.value.win_rate() - 0.5).abs() < 0.1, "{size}");
     }
 }
 
