@@ -18,7 +18,8 @@ from .pool import Pool
 ENGINE_COMMAND = "match"
 EXAMPLE = (
     "--dir results --games 1000 --each 'param_mohex max_time 0.1' \\\n"
-    "      --engine 'toluene --net new.safetensors' --send new.safetensors --engine toluene"
+    "      --engine 'toluene --no-book --net new.safetensors' --send new.safetensors \\\n"
+    "      --engine 'toluene --no-book'"
 )
 HEADER, RESULTS = "match.json", "results.jsonl"
 # The match's folder on a worker, beside the files that were sent.

@@ -28,7 +28,7 @@ def run(options: argparse.Namespace, flags: list[str], pool: Pool[Path]) -> str:
 
     def job(number: int) -> Job:
         seed = ((options.seed << SEED_BITS) + number) % 2**64
-        command = ["selfplay", "--out", OUTPUT, "--seed", seed, *net_flags, *flags]
+        command = ["selfplay", "--quiet", "--out", OUTPUT, "--seed", seed, *net_flags, *flags]
         return Job([command], inputs, [OUTPUT])
 
     with open_folder(options.dir, settings, inputs) as folder:

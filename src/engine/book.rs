@@ -9,7 +9,6 @@ use super::{Candidate, Decision, Engine, Report, Value};
 use crate::board::{Board, Cell, Color, Move};
 use crate::book::{Score, Source, best_moves, even_openings};
 use crate::mcts::Goal;
-use crate::params::Player;
 
 impl Engine {
     /// The book that `use_book` turns on.
@@ -26,8 +25,7 @@ impl Engine {
         may_swap: bool,
         limits: &Limits<'_>,
     ) -> Option<Decision> {
-        let settings = &self.settings;
-        if !settings.use_book || settings.player == Player::AlphaBeta || board.winner().is_some() {
+        if board.winner().is_some() {
             return None;
         }
         let scores = self.book.scores(board, mover);
@@ -40,7 +38,7 @@ impl Engine {
         }
         // A book of some first moves says nothing about which is the best, or the most even.
         let is_partial = board.occupied().is_empty() && scores.len() < board.size().area();
-        let margin = settings.book_margin;
+        let margin = self.settings.book_margin;
         let is_won = self.recall_win(board, mover, question.last_move);
         let choices = match question.goal {
             Goal::EvenOpening if is_partial => Vec::new(),

@@ -112,18 +112,21 @@ impl Engine {
         let limits = request.start(&self.settings);
         let board = game.board_for(color);
         let allow_swap = self.settings.allow_swap;
-        let may_swap = allow_swap && game.can_swap(color);
+        let mut may_swap = allow_swap && game.can_swap(color);
         let may_be_swapped = allow_swap && game.can_be_swapped(color);
-        let question = Question {
+        let mut question = Question {
             goal: if may_be_swapped { Goal::EvenOpening } else { Goal::Win },
             last_move: last_stone(game),
             only_best_move: !may_swap,
         };
         let level = Level::of(&self.settings);
-        if level.is_none()
-            && let Some(decision) = self.consult_book(&board, color, question, may_swap, &limits)
-        {
-            return decision;
+        if level.is_none() && self.settings.use_book && self.settings.player == Player::Mcts {
+            if let Some(decision) = self.consult_book(&board, color, question, may_swap, &limits) {
+                return decision;
+            }
+            // Once the book has declined the swap, a search only looks for the best reply.
+            may_swap = may_swap && self.book.worth(&board, color).is_none();
+            question.only_best_move = !may_swap;
         }
         let report = match level {
             Some(level) => self.think_at(level, (&board, color), question, limits),

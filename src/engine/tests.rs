@@ -184,3 +184,19 @@ fn a_refuted_move_stays_refuted_when_the_root_is_filled_in_another_way() {
     }
     assert!(refuted > 10, "{refuted}");
 }
+
+#[test]
+fn a_search_for_the_reply_does_not_reverse_the_books_refusal_to_swap() {
+    let settings =
+        Settings { allow_swap: true, max_games: 30, max_time: 1e3, ..Settings::default() };
+    let (mut engine, mut game) = (Engine::new(settings, 1), Game::new(Size::square(9).unwrap()));
+    game.play(Color::Black, "e5".parse().unwrap()).unwrap();
+    // A book that takes the centre for a weak move, on too little work to name the reply.
+    let row = "9x9//e5 a1=0.900@1";
+    let text =
+        format!("toluene-book 1 positions 1\n{row} {:08x}\n", crc32fast::hash(row.as_bytes()));
+    *engine.book_mut() = crate::book::Book::parse(&text).unwrap().into();
+    let decision = engine.choose_move(&game, Color::White, Request::new());
+    assert!(decision.report.simulations > 0 && decision.report.value.win_rate() < 0.5);
+    assert!(!decision.action.is_swap());
+}

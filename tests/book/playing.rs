@@ -58,10 +58,14 @@ fn on_every_larger_board_the_swap_is_decided_at_once_and_the_opening_is_near_eve
         for first in size.cells() {
             let Decision { action, report, .. } = choose(&mut engine, &opened(size, first.into()));
             assert_eq!(report.simulations, 0, "{size} {first}");
-            assert_eq!(action.is_swap(), report.value.win_rate() < 0.5, "{size} {first}");
+            let replies_lose = report.candidates.iter().all(|one| one.value.win_rate() < 0.5);
+            assert_eq!(action.is_swap(), replies_lose, "{size} {first}");
             swaps.extend(action.is_swap().then_some(first));
         }
-        assert!(swaps.contains(&Cell::new(side / 2, side / 2).unwrap()) && !swaps.contains(&Cell::new(0, 0).unwrap()));
+        assert!(
+            swaps.contains(&Cell::new(side / 2, side / 2).unwrap())
+                && !swaps.contains(&Cell::new(0, 0).unwrap())
+        );
         let opening = choose(&mut engine, &Game::new(size)).report;
         assert!(opening.simulations == 0 && (opening.value.win_rate() - 0.5).abs() < 0.1, "{size}");
     }

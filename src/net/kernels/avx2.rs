@@ -43,6 +43,7 @@ impl Avx2 {
 
     #[expect(clippy::unused_self, reason = "`self` is the evidence")]
     pub fn convolve(self, job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
+        assert!(job.stride >= 1);
         let filter = job.filter;
         let layout = || (0..filter.groups).map(|group| Bunches::new(filter, group)).collect();
         let start = |&slot| job.window(slot).as_ptr().addr() - job.activations.as_ptr().addr();
