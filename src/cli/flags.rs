@@ -5,9 +5,7 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 
 use crate::control::StopFlag;
-use crate::params::Settings;
-
-const MAX_THREADS: u64 = 256;
+use crate::params::{MAX_THREADS, Settings};
 
 pub fn seconds(word: &str) -> Result<Duration, &'static str> {
     let time = word.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());

@@ -1,8 +1,9 @@
 //! The tree from one search to the next, and the threads of each.
 
+use std::thread;
+
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use std::thread;
 
 use super::memory::Memory;
 use super::node::Node;

@@ -14,6 +14,8 @@ use value::Value;
 
 /// The highest `level`.
 pub(crate) const FULL_STRENGTH: u64 = 10;
+/// The most threads that a setting or a flag may ask for.
+pub(crate) const MAX_THREADS: u64 = 256;
 
 /// Why a setting was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -115,7 +117,7 @@ settings! {
         split_time_evenly: bool = false, (), "Give each move an equal share of the clock, whatever the position.";
         ponder: bool = false, (), "Think on the opponent's time, after each `genmove`.";
         max_memory: u64 = 2_000_000_000, 1 << 20..=1 << 36, "Bytes for the tree and the network's cache. They are committed only as they are used.";
-        num_threads: u64 = 1, 1..=256, "Search threads.";
+        num_threads: u64 = 1, 1..=MAX_THREADS, "Search threads.";
         reuse_subtree: bool = true, (), "Start from what the last search learned about the position.";
         use_livegfx: bool = false, (), "Send live graphics to HexGui during a search.";
         resign_threshold: f64 = 0.0, 0.0..=0.5, "Resign when the win rate falls below this; 0 plays on until a chain is complete.";
@@ -141,7 +143,7 @@ settings! {
     param_dfpn {
         timelimit: f64 = 0.0, 0.0..=1e9, "Seconds for a solve; 0 sets no limit.";
         use_guifx: bool = false, (), "Send live graphics to HexGui during a solve.";
-        threads: u64 = 1, 1..=256, "Solver threads.";
+        threads: u64 = 1, 1..=MAX_THREADS, "Solver threads.";
         tt_size: u64 = 1 << 21, 16..=1 << 32, "The most entries in the solver's table. Memory is taken as it fills.";
         move_order: MoveOrder = MoveOrder::Network, (), "What orders the moves. It changes the effort, never the result.";
         epsilon: f64 = 0.25, 0.0..=100.0, "How far past the second-best move's number the search stays with the best.";
