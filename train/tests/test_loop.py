@@ -57,8 +57,9 @@ def test_a_run_starts_from_the_shipped_network_alone_and_grows_it(engine, shippe
     assert engine.wins(tmp_path / "latest.safetensors", shipped, tmp_path / "match", 7, 50) >= 18
 
 
-def test_a_stored_run_goes_on(engine, fixtures, tmp_path):
-    shutil.copytree(fixtures / "run-v1", tmp_path / "run")
+@pytest.mark.parametrize("stored", ["run-v1", "run-v2"])
+def test_a_stored_run_goes_on(engine, fixtures, tmp_path, stored):
+    shutil.copytree(fixtures / stored, tmp_path / "run")
     output = subprocess.check_output(command(engine, tmp_path / "run", "--rounds", 3), text=True)
     assert output.startswith("round 2:") and len(history(tmp_path / "run")) == 3
 

@@ -1,7 +1,4 @@
-"""Gradient steps, and the running average of the weights that is exported.
-
-Convolutions and pooling layers learn by Muon (Jordan et al., 2024), and the rest by AdamW.
-"""
+"""Gradient steps, and the running average of the weights that is exported."""
 
 import copy
 from collections.abc import Sequence
@@ -13,18 +10,17 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from .engine import Batch
 from .model import Network, Outputs
+from .optimizer import Optimizer
 
-MUON_RATE = 0.006
-ADAM_RATE = 0.002
-WEIGHT_DECAY = 0.01
-# The rates fall with the square root of the samples seen, counted in these.
-DECAY_SAMPLES = 1_000_000
+RATE = 0.01
+# The rate falls with the square root of the samples seen, counted in these.
+DECAY_SAMPLES = 400_000
 WARM_UP_STEPS = 30
 # Of policy, value and action values.
 LOSS_WEIGHTS = (1.0, 3.0, 2.0)
 # The average reaches back over this share of the steps so far, and at most these steps.
 AVERAGE_SHARE = 0.05
-MAX_AVERAGE_STEPS = 1000
+MAX_AVERAGE_STEPS = 500
 EMPTY_PLANE = 2
 
 
@@ -63,19 +59,7 @@ class Learner:
         self.samples = samples
         self.steps = 0
         self.device = device
-        matrices = {weight for weight in network.blocks.parameters() if weight.dim() == 2}
-        self.optimizers = [
-            torch.optim.Muon(
-                [weight for weight in network.parameters() if weight in matrices],
-                weight_decay=WEIGHT_DECAY,
-            ),
-            torch.optim.AdamW(
-                [weight for weight in network.parameters() if weight not in matrices],
-                weight_decay=WEIGHT_DECAY,
-                betas=(0.9, 0.99),
-                fused=True,
-            ),
-        ]
+        self.optimizer = Optimizer(self.network)
 
     def step(self, batches: Sequence[Batch], rate_factor: float) -> Tensor:
         """One step on the batches together. Returns their losses before it."""
@@ -88,13 +72,8 @@ class Learner:
             total += parts.detach()
             self.samples += len(batch.values)
         self.steps += 1
-        rate_factor *= (
-            min(self.steps / WARM_UP_STEPS, 1) / (1 + self.samples / DECAY_SAMPLES) ** 0.5
-        )
-        for optimizer, rate in zip(self.optimizers, [MUON_RATE, ADAM_RATE], strict=True):
-            optimizer.param_groups[0]["lr"] = rate * rate_factor
-            optimizer.step()
-            optimizer.zero_grad()
+        rate = RATE * rate_factor / (1 + self.samples / DECAY_SAMPLES) ** 0.5
+        self.optimizer.step(rate * min(self.steps / WARM_UP_STEPS, 1))
         share = 1 / min(1 + AVERAGE_SHARE * self.steps, MAX_AVERAGE_STEPS)
         for mean, weight in zip(self.average.parameters(), self.network.parameters(), strict=True):
             mean.lerp_(weight.detach(), share)
@@ -105,7 +84,6 @@ class Learner:
             "shape": self.network.shape,
             "network": self.network.state_dict(),
             "average": self.average.state_dict(),
-            "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
             "samples": self.samples,
             "steps": self.steps,
         }
@@ -116,6 +94,4 @@ class Learner:
         learner.steps = state["steps"]
         learner.network.load_state_dict(state["network"])
         learner.average.load_state_dict(state["average"])
-        for optimizer, saved in zip(learner.optimizers, state["optimizers"], strict=True):
-            optimizer.load_state_dict(saved)
         return learner

@@ -18,8 +18,8 @@ from .files import save_network
 from .history import Round, elo_lead, plot_elo, write_table
 from .run import Run
 
-# Two batches make a step, so that a step mixes board sizes.
-BATCHES_PER_STEP = 2
+# Several batches make a step, so that a step mixes board sizes.
+BATCHES_PER_STEP = 4
 # Enough to meet every common board size.
 CALIBRATION_BATCHES = 40
 # Samples are drawn from this share of the rounds so far, within these bounds.
@@ -117,7 +117,9 @@ class Loop:
     def _train(self, number: int, playing: Future[tuple[int, float | None]]) -> list[float]:
         """Returns the mean losses."""
         run, learner = self.run, self.run.learner
-        window = min(max(int(WINDOW_SHARE * number), MIN_WINDOW), MAX_WINDOW)
+        # Counted by samples, the rounds include those that made the network the run started from.
+        rounds_so_far = learner.samples / max(run.rounds[-1].samples, 1)
+        window = min(max(int(WINDOW_SHARE * rounds_so_far), MIN_WINDOW), MAX_WINDOW)
         shards = [run.shard(past) for past in range(number)[-window:]] + self.recipe.borrow
         new_steps = run.rounds[-1].positions / (BATCH_SIZE * BATCHES_PER_STEP)
         least, most = (max(int(reuse * new_steps), 1) for reuse in self.recipe.reuse)

@@ -12,7 +12,9 @@ from .files import write_atomically
 from .history import Round
 from .learner import Learner
 
-FORMAT = "toluene-checkpoint 1"
+FORMAT = "toluene-checkpoint 2"
+# Version 1 also holds the momenta of other optimisers, which are of no use to this one.
+READABLE_FORMATS = ("toluene-checkpoint 1", FORMAT)
 
 
 @dataclass
@@ -55,7 +57,7 @@ class Run:
             return None
         try:
             state = torch.load(path, device, weights_only=True)
-            if state["format"] != FORMAT:
+            if state["format"] not in READABLE_FORMATS:
                 raise ValueError(f"its format is {state['format']!r}, not {FORMAT!r}")
             rounds = [Round(**done) for done in state["rounds"]]
             return cls(
