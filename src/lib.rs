@@ -37,6 +37,7 @@ pub mod fuzz;
 mod gtp;
 mod inferior;
 mod knowledge;
+mod lines;
 mod mcts;
 mod net;
 mod params;

@@ -1,6 +1,6 @@
 //! `toluene analyze`: the best moves of one position, or of each one in a stream of JSON lines.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -16,10 +16,11 @@ use super::position::PositionArgs;
 use super::study_args::StudyArgs;
 use crate::board::{Board, Color, Game};
 use crate::engine::{Engine, Request};
+use crate::lines::read_line;
 use crate::record::{Reading, Record, Selection};
 use crate::study::BestMoves;
 
-const MAX_LINE_BYTES: u64 = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
@@ -94,14 +95,9 @@ fn weigh(
 fn serve(args: &Args, engine: &mut Engine) -> anyhow::Result<()> {
     let (mut input, simulations) = (io::stdin().lock(), engine.settings().max_games);
     for number in 1_u64.. {
-        let mut line = Vec::new();
-        if input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line)? == 0 {
-            break;
-        }
-        let text = String::from_utf8_lossy(&line);
-        let (text, mut id) = (text.trim_start_matches('\u{feff}').trim(), Value::Null);
-        let result = if line.len() as u64 > MAX_LINE_BYTES && !line.ends_with(b"\n") {
-            input.skip_until(b'\n')?;
+        let Some(line) = read_line(&mut input, MAX_LINE_BYTES)? else { break };
+        let (text, mut id) = (line.trim_start_matches('\u{feff}').trim(), Value::Null);
+        let result = if line.trim_end_matches('\n').len() > MAX_LINE_BYTES {
             Err(anyhow!("the line is longer than {MAX_LINE_BYTES} bytes"))
         } else if text.is_empty() {
             continue;

@@ -8,7 +8,7 @@ use crate::net::{Network, NetworkError};
 pub struct NetworkArg {
     /// Use this network in place of the embedded one
     #[arg(long, value_name = "FILE")]
-    net: Option<PathBuf>,
+    pub net: Option<PathBuf>,
 }
 
 impl NetworkArg {

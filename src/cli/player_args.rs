@@ -48,6 +48,15 @@ impl PlayerArgs {
         Source::open(self.book.as_deref())
     }
 
+    /// The flags that chose the network and the book, quoted for a shell, each after a space.
+    pub fn file_flags(&self) -> String {
+        let files = [("net", &self.network.net), ("book", &self.book)];
+        let flags = files.into_iter().filter_map(|(flag, path)| {
+            Some(format!(" --{flag}={}", shlex::try_quote(path.as_ref()?.to_str()?).ok()?))
+        });
+        flags.chain(self.no_book.then(|| " --no-book".to_owned())).collect()
+    }
+
     pub fn seed(&self) -> u64 {
         u64::try_from(self.seed)
             .unwrap_or_else(|_| UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64)

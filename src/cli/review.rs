@@ -22,6 +22,11 @@ const MAX_MOVES: usize = 1000;
   toluene review game.sgf
   toluene review game.sgf --time 120 --html review.html --sgf annotated.sgf
   toluene review --size 7 c3 d4 e3 d3 e2 e4 --json")]
+// These leave a position without moves.
+#[command(mut_args(|flag| match flag.get_id().as_str() {
+    "black" | "white" | "to_move" => flag.hide(true),
+    _ => flag,
+}))]
 pub(super) struct Args {
     #[command(flatten)]
     position: PositionArgs,

@@ -3,7 +3,7 @@
 //! Each command has flags of its own, so an interrupt never reaches a command sent after it.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,6 +13,7 @@ use super::call::Signals;
 use super::commands;
 use super::framing::{Line, MAX_LINE_BYTES, is_space};
 use crate::control::StopFlag;
+use crate::lines::read_line;
 
 const MAX_QUEUED: usize = 1024;
 /// An interrupt that follows a pause this long was sent by someone who is watching the search.
@@ -30,8 +31,8 @@ fn forward(mut input: impl BufRead, queue: &Sender<(Line, Signals)>) {
     let mut searches = VecDeque::<StopFlag>::new();
     loop {
         let waiting_since = Instant::now();
-        let Ok(Some(text)) =
-            read_line(&mut input).inspect_err(|error| log::error!("input: {error}"))
+        let Ok(Some(text)) = read_line(&mut input, MAX_LINE_BYTES)
+            .inspect_err(|error| log::error!("input: {error}"))
         else {
             break;
         };
@@ -56,14 +57,4 @@ fn forward(mut input: impl BufRead, queue: &Sender<(Line, Signals)>) {
         }
     }
     latest.superseded.raise();
-}
-
-/// The next line, cut just past the limit if it is too long.
-fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
-    let mut bytes = Vec::new();
-    input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)?;
-    if bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-    }
-    Ok((!bytes.is_empty()).then(|| String::from_utf8_lossy(&bytes).into_owned()))
 }

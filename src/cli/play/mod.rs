@@ -59,6 +59,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             use_book: args.engine.settings().use_book,
             ..Settings::default()
         })?,
+        other_flags: args.engine.file_flags(),
         console: Console::open()?,
         saved: game.clone(),
         file: None,

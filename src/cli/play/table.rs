@@ -24,6 +24,8 @@ pub struct Table {
     pub opponent: Engine,
     /// At full strength, whoever the opponent is.
     pub adviser: Engine,
+    /// The flags that the opponent's settings do not tell.
+    pub other_flags: String,
     pub console: Console,
     /// The game as it was last loaded or saved, and the file that it was saved in.
     pub saved: Game,
@@ -191,13 +193,14 @@ impl Table {
             .then(|| format!("To return to that game: toluene play --as {human}{flags} '{link}'"))
     }
 
-    /// The flags for this level, player and swap rule.
+    /// The flags for this opponent and swap rule.
     fn flags(&self) -> String {
         let settings = self.opponent.settings();
         let flags = [
             (settings.level != FULL_STRENGTH, format!(" --level {}", settings.level)),
             (settings.player == Player::AlphaBeta, " --player alphabeta".to_owned()),
             (!settings.allow_swap, " --no-swap".to_owned()),
+            (true, self.other_flags.clone()),
         ];
         flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect()
     }
