@@ -1,19 +1,49 @@
-"""The ranges by which the engine rounds activations to integers."""
+"""Fits a network to the integers that the engine computes in."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from .engine import Batch
-from .model import HexConvolution, Network
+from .model import MAX_INPUT, HexConvolution, Network
+from .optimizer import sampled_inputs
 
 # A channel that is nearly always zero still gets this share of its layer's mean range.
 MIN_RELATIVE_RANGE = 0.1
+MAX_WEIGHT = 127
 
 
 @torch.no_grad()
-def calibrate(network: Network, batches: Iterable[Batch]) -> None:
+def calibrate(network: Network, batches: Sequence[Batch]) -> None:
+    round_stem(network.stem, batches)
+    set_ranges(network, batches)
+
+
+def round_stem(stem: HexConvolution, batches: Sequence[Batch]) -> None:
+    """Rounds one weight at a time, and lets the rest make up for it (GPTQ; Frantar et al., 2022).
+
+    The planes are so alike that the errors of plain rounding add up, to some points of win rate.
+    """
+    inputs = torch.cat([sampled_inputs(stem, batch.planes / MAX_INPUT) for batch in batches])
+    inputs = functional.pad(inputs, (0, 1), value=1).double()
+    moments = inputs.T @ inputs / len(inputs)
+    moments.diagonal().add_(1e-3)
+    amends = torch.linalg.cholesky(moments.inverse(), upper=True).float()
+    largest, place = stem.weight.abs().max(1)
+    steps = largest.clamp_min(1e-12) / MAX_WEIGHT
+    weights = torch.column_stack([stem.weight, stem.bias])
+    for index, (column, original) in enumerate(zip(weights.T[:-1], stem.weight.T, strict=True)):
+        rounded = (column / steps).round().clamp(-MAX_WEIGHT, MAX_WEIGHT) * steps
+        # The engine takes its step from the largest weight, so that one stays.
+        error = column - torch.where(place == index, original, rounded)
+        weights -= error.outer(amends[index] / amends[index, index])
+    stem.weight.copy_(weights[:, :-1])
+    stem.bias.copy_(weights[:, -1])
+
+
+def set_ranges(network: Network, batches: Sequence[Batch]) -> None:
     """Sets each range to the mean of the batches' maxima. The engine clips the rare rest."""
     layers = [layer for layer in network.blocks.modules() if isinstance(layer, HexConvolution)]
     maxima: dict[nn.Module, list[Tensor]] = {layer: [] for layer in layers}
