@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from .engine import Batch
 from .model import MAX_INPUT, HexConvolution, Network
-from .optimizer import sampled_inputs
+from .optimizer import input_moments
 
 # A channel that is nearly always zero still gets this share of its layer's mean range.
 MIN_RELATIVE_RANGE = 0.1
@@ -26,9 +25,8 @@ def round_stem(stem: HexConvolution, batches: Sequence[Batch]) -> None:
 
     The planes are so alike that the errors of plain rounding add up, to some points of win rate.
     """
-    inputs = torch.cat([sampled_inputs(stem, batch.planes / MAX_INPUT) for batch in batches])
-    inputs = functional.pad(inputs, (0, 1), value=1).double()
-    moments = inputs.T @ inputs / len(inputs)
+    by_batch = [input_moments(stem, batch.planes / MAX_INPUT) for batch in batches]
+    moments = torch.stack(by_batch).double().mean(0)
     moments.diagonal().add_(1e-3)
     amends = torch.linalg.cholesky(moments.inverse(), upper=True).float()
     largest, place = stem.weight.abs().max(1)

@@ -43,6 +43,12 @@ def sampled_inputs(layer: HexConvolution | nn.Linear, inputs: Tensor) -> Tensor:
     return padded[board, row + taps // 3, column + taps % 3].flatten(1)
 
 
+def input_moments(layer: HexConvolution | nn.Linear, inputs: Tensor) -> Tensor:
+    """The second moments of some of those vectors, each with a 1 appended for the bias."""
+    vectors = functional.pad(sampled_inputs(layer, inputs).float(), (0, 1), value=1)
+    return vectors.T @ vectors / len(vectors)
+
+
 class LayerOptimizer:
     """The bias counts as the weight of one more input, which is always 1."""
 
@@ -75,9 +81,10 @@ class LayerOptimizer:
 
     def _root_of_moments(self) -> Tensor:
         """Dividing the inputs by this matrix makes them uncorrelated, and of size 1."""
-        vectors = functional.pad(sampled_inputs(self.layer, self.inputs).float(), (0, 1), value=1)
         self.steps += 1
-        self.moments.lerp_(vectors.T @ vectors / len(vectors), 1 / min(self.steps, MOMENT_STEPS))
+        self.moments.lerp_(
+            input_moments(self.layer, self.inputs), 1 / min(self.steps, MOMENT_STEPS)
+        )
         variance = (self.moments.diagonal() - self.moments[-1] ** 2)[:-1].mean()
         damped = self.moments.clone()
         damped.diagonal()[:-1] += DAMPING * variance + 1e-4
