@@ -86,6 +86,11 @@ impl Engine {
             reuse_subtree: false,
             num_threads: 1,
             max_memory: MEMORY,
+            // The levels were spaced under these, whatever is best at full strength.
+            puct_constant: 0.65,
+            first_play_penalty: 0.125,
+            root_temperature: 1.0,
+            value_focus: 0.0,
             ..self.settings
         };
         let settings = std::mem::replace(&mut self.settings, weak);

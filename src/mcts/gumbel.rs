@@ -20,6 +20,9 @@ const CHOICE_GAIN: f32 = 30.0;
 const POLICY_GAIN: f32 = 20.0;
 /// Values differ less in lopsided positions, so those gains are raised there, by at most this.
 const MAX_LOPSIDED_GAIN: f32 = 2.5;
+/// Each target sharpens the policy that it starts from, so without this a move that was once
+/// dismissed would never be tried again.
+const ROOT_TEMPERATURE: f32 = 1.15;
 const SIMULATIONS_PER_CANDIDATE: u32 = 5;
 const BYTES: u64 = 16 << 20;
 
@@ -66,7 +69,7 @@ impl<'a> Gumbel<'a> {
     ) -> Lesson {
         let mut priors = Priors::new();
         let evaluation = self.scratch.inference.evaluate(self.network, board, mover, rng.random());
-        evaluation.priors(moves, 1.0, &mut priors);
+        evaluation.priors(moves, ROOT_TEMPERATURE, &mut priors);
         let own_win_rate = evaluation.win_rate;
         self.tree.clear();
         self.tree.plant(&priors, board);

@@ -6,7 +6,7 @@
 use super::grow::solver_budget;
 use super::node::{Link, Node};
 use super::prior::Priors;
-use super::puct::{self, Puct};
+use super::puct::Puct;
 use super::select::Selection;
 use super::tree::Tree;
 use crate::board::{Board, CellSet, Color};
@@ -52,7 +52,7 @@ impl<'a> NetworkWalk<'a> {
             Selection::Try(child) => {
                 let ran = self.try_move(child, board, mover);
                 if ran {
-                    puct::back_up(node, self.guide.tree.children(node));
+                    self.puct.back_up(node, self.guide.tree.children(node));
                 }
                 return ran;
             }

@@ -15,6 +15,7 @@ pub struct Puct {
     exploration: f32,
     growth: f32,
     first_play_penalty: f32,
+    focus: f32,
 }
 
 impl Puct {
@@ -23,6 +24,7 @@ impl Puct {
             exploration: settings.puct_constant as f32,
             growth: settings.puct_growth as f32,
             first_play_penalty: settings.first_play_penalty as f32,
+            focus: settings.value_focus as f32,
         }
     }
 
@@ -67,20 +69,51 @@ impl Puct {
             })
             .map_or(best.1, Selection::Try)
     }
+
+    /// Counts a visit of `node` and renews its mean. Proves it if a child wins.
+    pub fn back_up(&self, node: &Node, children: &[Node]) {
+        let (mut visits, mut weight, mut wins) = (0.0, f32::MIN_POSITIVE, 0.0);
+        for child in children {
+            let estimate = child.estimate();
+            let (count, mean) = match child.link().proved() {
+                Some(true) => return node.prove(false),
+                _ if estimate.visits == 0 => continue,
+                Some(false) => (1.0, 0.0),
+                None => (estimate.visits as f32, estimate.mean),
+            };
+            // A poor move got its visits for the sake of exploring, and would not be played.
+            let share = count * (self.focus * mean).exp();
+            visits += count;
+            weight += share;
+            wins += share * (1.0 - mean);
+        }
+        node.record((node.evaluation() + visits * wins / weight) / (1.0 + visits));
+    }
 }
 
-/// Counts a visit of `node` and renews its mean. Proves it if a child wins.
-pub fn back_up(node: &Node, children: &[Node]) {
-    let (mut weight, mut wins) = (1.0, node.evaluation());
-    for child in children {
-        let estimate = child.estimate();
-        let (visits, mean) = match child.link().proved() {
-            Some(true) => return node.prove(false),
-            Some(false) => (estimate.visits.min(1), 0.0),
-            None => (estimate.visits, estimate.mean),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mean_over(children: &[(u32, f32)], value_focus: f64) -> f32 {
+        let visited = |&(visits, mean): &(u32, f32)| {
+            let child = Node::default();
+            (0..visits).for_each(|_| child.record(mean));
+            child
         };
-        weight += visits as f32;
-        wins += visits as f32 * (1.0 - mean);
+        let node = Node::default();
+        node.set_evaluation(1.0);
+        let puct = Puct::new(&Settings { value_focus, ..Settings::default() });
+        puct.back_up(&node, &children.iter().map(visited).collect::<Vec<_>>());
+        node.estimate().mean
     }
-    node.record(wins / weight);
+
+    #[test]
+    fn focus_moves_a_mean_from_the_average_of_the_replies_towards_the_best() {
+        let replies = [(6, 0.2), (0, 0.0), (3, 0.8)];
+        let [average, best] = [1.0 + 6.0 * 0.8 + 3.0 * 0.2, 1.0 + 9.0 * 0.2].map(|sum| sum / 10.0);
+        assert!((mean_over(&replies, 0.0) - average).abs() < 1e-4);
+        assert!((mean_over(&replies, 20.0) - best).abs() < 1e-4);
+        assert!((best + 0.05..average - 0.05).contains(&mean_over(&replies, 3.0)));
+    }
 }

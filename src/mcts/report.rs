@@ -9,6 +9,11 @@ use super::node::Node;
 use super::select::PRIOR_SCALE;
 use super::tree::Tree;
 use crate::board::{Cell, Color};
+use crate::params::Evaluator;
+
+/// Under the network, a move that is found late has the better win rate long before it has the most
+/// visits. So 3.5 points of win rate count as much as twice the visits.
+const LOG_VISITS_PER_WIN: f32 = 20.0;
 
 /// How good a position or a move is for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,7 +92,7 @@ impl Tree {
     pub(super) fn candidates(&self, goal: Goal) -> Vec<Candidate> {
         let mut children: Vec<_> = self.children(&self.root).iter().collect();
         // The keys are read once, because other threads go on changing them.
-        children.sort_by_cached_key(|child| Reverse(merit(child, goal)));
+        children.sort_by_cached_key(|child| Reverse(self.merit(child, goal)));
         let candidate = |child: &Node| Candidate {
             cell: child.cell(),
             value: child
@@ -102,18 +107,48 @@ impl Tree {
     }
 
     fn best_reply(&self, node: &Node) -> Option<&Node> {
-        let best = self.children(node).iter().max_by_key(|child| merit(child, Goal::Win))?;
+        let best = self.children(node).iter().max_by_key(|child| self.merit(child, Goal::Win))?;
         (best.visits() > 0 || best.link().proved().is_some()).then_some(best)
+    }
+
+    /// Proofs first, then the search's trust in the move, then the prior.
+    pub(super) fn merit(&self, node: &Node, goal: Goal) -> impl Ord + use<> {
+        let class = match (node.link().proved(), goal) {
+            (None, _) => 0,
+            (Some(true), Goal::Win) => 1,
+            // Under the swap rule a winning opening is taken over, so it loses as well.
+            (Some(_), _) => -1,
+        };
+        let visits = node.visits();
+        let trust = if (self.evaluator, goal, class) == (Evaluator::Network, Goal::Win, 0) {
+            (visits as f32 * (self.win_rate(node) * LOG_VISITS_PER_WIN).exp()) as u64
+        } else {
+            visits.into()
+        };
+        (class, trust, node.label())
     }
 }
 
-/// Proofs first, then visits, then the prior.
-fn merit(node: &Node, goal: Goal) -> (i8, u32, u16) {
-    let class = match (node.link().proved(), goal) {
-        (None, _) => 0,
-        (Some(true), Goal::Win) => 1,
-        // Under the swap rule a winning opening is taken over, so it loses as well.
-        (Some(_), _) => -1,
-    };
-    (class, node.visits(), node.label())
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::exhaustive::board;
+
+    /// The better of a1, with 100 visits and an even game, and b1.
+    fn best(goal: Goal, visits: u32, win_rate: f32) -> String {
+        let (tree, board) = (Tree::new(1 << 12, Evaluator::Network), board("2", "", ""));
+        tree.plant(&board.empty_cells().iter().map(|cell| (cell, 0.25)).collect(), &board);
+        let moves = tree.children(&tree.root);
+        (0..100).for_each(|_| moves[0].record(0.5));
+        (0..visits).for_each(|_| moves[1].record(win_rate));
+        tree.candidates(goal)[0].cell.to_string()
+    }
+
+    #[test]
+    fn a_better_win_rate_makes_up_for_some_visits() {
+        assert_eq!(best(Goal::Win, 50, 0.55), "b1");
+        assert_eq!(best(Goal::Win, 50, 0.52), "a1");
+        assert_eq!(best(Goal::Win, 2, 0.6), "a1");
+        assert_eq!(best(Goal::EvenOpening, 50, 0.55), "a1");
+    }
 }

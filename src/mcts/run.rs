@@ -179,20 +179,15 @@ impl<'a> Run<'a> {
         self.task.only_best_move && self.is_settled(left)
     }
 
-    /// The two most visited moves that are not proved.
+    /// The best move that is not proved, and the most visited of the other such moves.
     fn leaders(&self) -> [Option<&Node>; 2] {
-        let open = self.moves().iter().filter(|child| child.link().proved().is_none());
-        let trails = |other: Option<&Node>, child: &Node| {
-            other.is_none_or(|other| other.visits() < child.visits())
-        };
-        open.fold([None; 2], |[first, second], child| match trails(second, child) {
-            true if trails(first, child) => [Some(child), first],
-            true => [first, Some(child)],
-            false => [first, second],
-        })
+        let open = || self.moves().iter().filter(|child| child.link().proved().is_none());
+        let best = open().max_by_key(|child| self.tree.merit(child, self.task.goal));
+        let others = open().filter(|child| Some(child.spot()) != best.map(Node::spot));
+        [best, others.max_by_key(|child| child.visits())]
     }
 
-    /// Whether the most visited move leads by more than the simulations still to come.
+    /// Whether the best move leads by more visits than the simulations still to come.
     fn is_settled(&self, time_left: Option<Duration>) -> bool {
         let simulations = self.reserved.load(Ordering::Relaxed);
         let mut to_come = self.task.max_simulations.saturating_sub(simulations);

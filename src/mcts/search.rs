@@ -198,7 +198,8 @@ fn plant_root(tree: &Tree, task: &Task<'_>, network: &Network, scratch: &mut Scr
     let mut priors = Priors::new();
     if tree.evaluator == Evaluator::Network {
         let evaluation = scratch.inference.evaluate(network, filled, *mover, false);
-        evaluation.priors(task.moves, task.settings.policy_temperature as f32, &mut priors);
+        let temperature = task.settings.policy_temperature * task.settings.root_temperature;
+        evaluation.priors(task.moves, temperature as f32, &mut priors);
         tree.root.set_evaluation(1.0 - evaluation.win_rate);
         tree.root.record(1.0 - evaluation.win_rate);
     } else {
