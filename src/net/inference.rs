@@ -4,6 +4,8 @@
 
 use std::array::from_fn;
 
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
+
 use super::frame::{Frame, SLOTS};
 use super::kernels::{GROUP, Job, Kernel, MAX_ACTIVATION};
 use super::layers::{Convolution, Floats, low_byte};
@@ -51,15 +53,16 @@ pub struct Inference {
 
 #[derive(Default)]
 struct Buffers {
-    /// By slot, zero in the ring: the next convolution's input.
     activations: Vec<[u8; GROUP]>,
-    /// These two go by cell, and then by group of channels.
-    sums: Vec<[i32; GROUP]>,
-    trunk: Vec<Floats>,
-    /// Each channel's mean over the board, and then its maximum.
+    sums_and_trunk: Vec<CacheLine>,
     pooled: Vec<Floats>,
     dense: Vec<Floats>,
 }
+
+/// Room for the numbers of a group, which are slow to reach if they straddle two lines.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine(Floats);
 
 impl Inference {
     pub fn new(kernel: Kernel) -> Self {
@@ -79,7 +82,7 @@ impl Inference {
         let orientation = Orientation::for_mover(board.size(), mover)[usize::from(turned)];
         inputs.set(*kernel, board, mover, orientation);
         let (weights, frame) = (&*network.0, &inputs.frame);
-        let mut pass = Pass { kernel: *kernel, frame, groups: weights.channels / GROUP, buffers };
+        let mut pass = Pass::new(*kernel, frame, weights.channels / GROUP, buffers);
         kernel.vectorise(
             #[inline(always)]
             || {
@@ -101,42 +104,55 @@ struct Pass<'a> {
     kernel: Kernel,
     frame: &'a Frame,
     groups: usize,
-    buffers: &'a mut Buffers,
+    /// By slot, zero in the ring: the next convolution's input.
+    activations: &'a mut [[u8; GROUP]],
+    /// These two go by cell, and then by group of channels.
+    sums: &'a mut [[i32; GROUP]],
+    trunk: &'a mut [Floats],
+    /// Each channel's mean over the board, and then its maximum.
+    pooled: &'a mut Vec<Floats>,
+    dense: &'a mut Vec<Floats>,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    fn new(kernel: Kernel, frame: &'a Frame, groups: usize, buffers: &'a mut Buffers) -> Self {
+        let Buffers { activations, sums_and_trunk, pooled, dense } = buffers;
+        activations.clear();
+        activations.resize((frame.size.height() + 2) * frame.stride() * groups, [0; _]);
+        let lines = frame.slots.len() * groups;
+        sums_and_trunk.resize(2 * lines, CacheLine::zeroed());
+        let (sums, trunk) = sums_and_trunk.split_at_mut(lines);
+        trunk.fill(CacheLine::zeroed());
+        let (sums, trunk) = (cast_slice_mut(sums), cast_slice_mut(trunk));
+        Self { kernel, frame, groups, activations, sums, trunk, pooled, dense }
+    }
+
     #[inline(always)]
     fn stem(&mut self, stem: &Convolution, planes: &[u8]) {
-        let Buffers { activations, sums, trunk, .. } = self.buffers;
-        activations.clear();
-        activations.resize(planes.len() / stem.input_scales.len() * self.groups, [0; _]);
-        sums.resize(self.frame.slots.len() * self.groups, [0; _]);
-        trunk.clear();
-        trunk.resize(sums.len(), [0.0; _]);
-        self.kernel.convolve(&job(self.frame, stem, planes), sums);
-        add_sums(trunk, sums, &stem.output_scales, &stem.biases);
+        self.kernel.convolve(&job(self.frame, stem, planes), self.sums);
+        add_sums(self.trunk, self.sums, &stem.output_scales, &stem.biases);
     }
 
     /// `stones` gives the group of each stone. Its stones share the maxima of the first channels.
     #[inline(always)]
     fn block(&mut self, Block { first, pool, second }: &Block, stones: &[(u16, u16)]) {
-        let Buffers { activations, sums, trunk, pooled, dense } = self.buffers;
         let (frame, groups) = (self.frame, self.groups);
-        let scales = first.input_scales.as_chunks().0;
-        for (&slot, trunk) in frame.slots.iter().zip(trunk.chunks_exact(groups)) {
-            let outputs = &mut activations[usize::from(slot) * groups..][..groups];
-            for group in 0..groups {
-                outputs[group] = activate(trunk[group], &scales[group]);
+        let (activations, sums) = (&mut *self.activations, &mut *self.sums);
+        let (trunk, pooled, dense) = (&mut *self.trunk, &mut *self.pooled, &mut *self.dense);
+        // Group by group, so that the scales stay in registers.
+        for (group, &scales) in first.input_scales.as_chunks().0.iter().enumerate() {
+            for (&slot, trunk) in frame.slots.iter().zip(trunk.chunks_exact(groups)) {
+                activations[usize::from(slot) * groups + group] = activate(trunk[group], &scales);
             }
         }
         self.kernel.convolve(&job(frame, first, activations.as_flattened()), sums);
 
         let scales = second.input_scales.as_chunks().0;
-        for (&slot, sums) in frame.slots.iter().zip(sums.chunks_exact(groups)) {
-            let outputs = &mut activations[usize::from(slot) * groups..][..groups];
-            for group in 0..groups {
-                let values = scaled(sums[group], &first.output_scales[group], &first.biases[group]);
-                outputs[group] = activate(values, &scales[group]);
+        for (group, &scales) in scales.iter().enumerate() {
+            let (output_scales, biases) = (first.output_scales[group], first.biases[group]);
+            for (&slot, sums) in frame.slots.iter().zip(sums.chunks_exact(groups)) {
+                let values = scaled(sums[group], &output_scales, &biases);
+                activations[usize::from(slot) * groups + group] = activate(values, &scales);
             }
         }
         let mut maxima = [[0; GROUP]; SLOTS];
@@ -168,7 +184,7 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn value(&mut self, weights: &Weights) -> f32 {
-        let Buffers { trunk, pooled, dense, .. } = self.buffers;
+        let (trunk, pooled, dense) = (&*self.trunk, &mut *self.pooled, &mut *self.dense);
         pool_board(pooled, self.frame.slots.len(), self.groups, |cell, group| {
             let values = &trunk[cell * self.groups + group];
             from_fn(|lane| positive(values[lane]))
@@ -181,7 +197,7 @@ impl Pass<'_> {
     #[inline(always)]
     fn logit(&self, weights: &Weights, cell: Cell) -> f32 {
         let cell = cell.row() * self.frame.size.width() + cell.column();
-        rectified_dot(&self.buffers.trunk[cell * self.groups..][..self.groups], &weights.policy)
+        rectified_dot(&self.trunk[cell * self.groups..][..self.groups], &weights.policy)
     }
 }
 
@@ -212,9 +228,9 @@ fn scaled(sums: [i32; GROUP], scales: &Floats, biases: &Floats) -> Floats {
 #[inline(always)]
 fn add_sums(trunk: &mut [Floats], sums: &[[i32; GROUP]], scales: &[Floats], biases: &[Floats]) {
     let groups = scales.len();
-    for (trunk, sums) in trunk.chunks_exact_mut(groups).zip(sums.chunks_exact(groups)) {
-        for group in 0..groups {
-            let values = scaled(sums[group], &scales[group], &biases[group]);
+    for (group, (&scales, &biases)) in scales.iter().zip(biases).enumerate() {
+        for (trunk, sums) in trunk.chunks_exact_mut(groups).zip(sums.chunks_exact(groups)) {
+            let values = scaled(sums[group], &scales, &biases);
             trunk[group] = from_fn(|lane| trunk[group][lane] + values[lane]);
         }
     }
