@@ -55,8 +55,8 @@ fn no_first_stone_is_said_to_win_under_the_swap_rule() {
     let swapping = play("play --size 3 --level 2");
     assert!(!swapping.contains(" wins") && !swapping.contains("lost"), "{swapping}");
     assert_has(&swapping, &["would be swapped", "toluene play --as black --level 2 '"]);
-    let plain = play("play --size 3 --no-swap --no-book");
-    assert_has(&plain, &[" wins", "--as black --no-swap --no-book '"]);
+    let plain = play("play --size 3 --no-swap --no-book --time 1.5");
+    assert_has(&plain, &[" wins", "--as black --no-swap --time 1.5 --no-book '"]);
 }
 
 #[test]

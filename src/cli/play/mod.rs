@@ -31,9 +31,9 @@ pub(super) struct Args {
     /// Play without the swap rule
     #[arg(long)]
     no_swap: bool,
-    /// The most time for the engine's move, and for a hint
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "2")]
-    time: Duration,
+    /// The most time for the engine's move, and for a hint [default: 2]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
     /// The threads that search
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     threads: u64,
@@ -43,9 +43,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let game = args.position.game_or_new()?;
+    let seconds = args.time.map(|time| time.as_secs_f64().to_string());
+    let time_flag = seconds.as_ref().map(|seconds| format!(" --time {seconds}"));
     let engine = |mut settings: Settings| -> anyhow::Result<Engine> {
         settings.allow_swap = !args.no_swap;
-        settings.set("param_mohex", "max_time", &args.time.as_secs_f64().to_string())?;
+        settings.set("param_mohex", "max_time", seconds.as_deref().unwrap_or("2"))?;
         settings.num_threads = args.threads;
         let mut engine = Engine::new(settings, args.engine.seed());
         engine.set_network(args.engine.network.load()?);
@@ -59,7 +61,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             use_book: args.engine.settings().use_book,
             ..Settings::default()
         })?,
-        other_flags: args.engine.file_flags(),
+        other_flags: time_flag.unwrap_or_default() + &args.engine.file_flags(),
         console: Console::open()?,
         saved: game.clone(),
         file: None,
