@@ -87,7 +87,9 @@ impl<'a> Judge<'a> {
         }
         let (best, others) = report.candidates.split_first()?;
         // The highest of several thin estimates is mostly luck, and would become the position's.
-        let score = |one: &Candidate| match (Worth::from(one.value), Worth::from(best.value)) {
+        let open = report.candidates.iter().filter(|one| matches!(one.value, Value::Estimate(_)));
+        let cap = open.max_by_key(|one| one.visits).unwrap_or(best).value;
+        let score = |one: &Candidate| match (Worth::from(one.value), Worth::from(cap)) {
             (own @ Worth::Estimate(_), cap @ Worth::Estimate(_)) => {
                 Score::new(one.cell, own.min(cap), one.visits)
             }

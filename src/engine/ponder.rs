@@ -63,7 +63,7 @@ mod tests {
         game
     }
 
-    /// What the tree knows of a position, with the most visited move first.
+    /// What the tree knows of a position, with the best move first.
     fn recall(engine: &mut Engine, game: &Game) -> Report {
         engine.settings.max_games = 1;
         engine.analyze(game.board(), game.to_move(), Request::new())

@@ -48,7 +48,9 @@ impl Pacer {
 
     /// The time that the search still deserves after `elapsed`.
     pub fn time_left(&mut self, elapsed: Duration, [leader, rival]: [Contender; 2]) -> Duration {
-        let win_rate = leader.win_rate.clamp(0.0, 1.0);
+        // A thinly searched leader's high hopes must not end the search that would test them.
+        let most_visited = if rival.visits > leader.visits { rival } else { leader };
+        let win_rate = most_visited.win_rate.clamp(0.0, 1.0);
         if elapsed < self.target / EARLY_PARTS {
             return self.target.saturating_sub(elapsed);
         }
@@ -89,6 +91,7 @@ mod tests {
         assert!(stretch([0.5; 2], (10, 0.6)) > 1.5, "a better rival");
         assert!(stretch([0.6, 0.5], (10, 0.3)) > 1.9 * clear, "a falling value");
         assert!(stretch([0.4, 0.5], (10, 0.3)) <= clear, "a rising value");
+        assert!(stretch([0.95; 2], (5000, 0.5)) > 1.9, "a thinly searched leader");
         for lopsided in [0.01, 0.99] {
             assert!(stretch([lopsided; 2], (1000, lopsided)) < 0.5);
         }

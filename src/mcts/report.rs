@@ -87,6 +87,9 @@ impl Report {
     }
 }
 
+/// Proofs first, then the search's trust in the move, then the prior.
+type Merit = (i8, u64, u16);
+
 impl Tree {
     /// The root's moves, best first for `goal`.
     pub(super) fn candidates(&self, goal: Goal) -> Vec<Candidate> {
@@ -111,15 +114,29 @@ impl Tree {
         (best.visits() > 0 || best.link().proved().is_some()).then_some(best)
     }
 
-    /// Proofs first, then the search's trust in the move, then the prior.
-    pub(super) fn merit(&self, node: &Node, goal: Goal) -> impl Ord + use<> {
+    /// Whether `leader` would still be the best and the most visited of the open moves, if any
+    /// other had `more` visits at its present win rate.
+    pub(super) fn is_out_of_reach(&self, leader: &Node, goal: Goal, more: u32) -> bool {
+        let is_rival =
+            |node: &&Node| node.link().proved().is_none() && node.spot() != leader.spot();
+        self.children(&self.root).iter().filter(is_rival).all(|rival| {
+            let visits = rival.visits().saturating_add(more);
+            let merit = self.merit_at(rival, goal, visits);
+            visits < leader.visits() && (rival.visits() == 0 || merit < self.merit(leader, goal))
+        })
+    }
+
+    pub(super) fn merit(&self, node: &Node, goal: Goal) -> Merit {
+        self.merit_at(node, goal, node.visits())
+    }
+
+    fn merit_at(&self, node: &Node, goal: Goal, visits: u32) -> Merit {
         let class = match (node.link().proved(), goal) {
             (None, _) => 0,
             (Some(true), Goal::Win) => 1,
             // Under the swap rule a winning opening is taken over, so it loses as well.
             (Some(_), _) => -1,
         };
-        let visits = node.visits();
         let trust = if (self.evaluator, goal, class) == (Evaluator::Network, Goal::Win, 0) {
             (visits as f32 * (self.win_rate(node) * LOG_VISITS_PER_WIN).exp()) as u64
         } else {
@@ -134,14 +151,28 @@ mod tests {
     use super::*;
     use crate::board::exhaustive::board;
 
-    /// The better of a1, with 100 visits and an even game, and b1.
-    fn best(goal: Goal, visits: u32, win_rate: f32) -> String {
+    /// A race between a1, with 100 visits and an even game, and b1.
+    fn race(visits: u32, win_rate: f32) -> Tree {
         let (tree, board) = (Tree::new(1 << 12, Evaluator::Network), board("2", "", ""));
         tree.plant(&board.empty_cells().iter().map(|cell| (cell, 0.25)).collect(), &board);
         let moves = tree.children(&tree.root);
         (0..100).for_each(|_| moves[0].record(0.5));
         (0..visits).for_each(|_| moves[1].record(win_rate));
-        tree.candidates(goal)[0].cell.to_string()
+        tree
+    }
+
+    fn best(goal: Goal, visits: u32, win_rate: f32) -> String {
+        race(visits, win_rate).candidates(goal)[0].cell.to_string()
+    }
+
+    #[test]
+    fn a_rival_with_a_better_win_rate_stays_in_reach() {
+        let settled = |win_rate, more| {
+            let tree = race(30, win_rate);
+            tree.is_out_of_reach(&tree.children(&tree.root)[0], Goal::Win, more)
+        };
+        assert!(settled(0.45, 69) && !settled(0.45, 70));
+        assert!(settled(0.55, 5) && !settled(0.55, 10));
     }
 
     #[test]

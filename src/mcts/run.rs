@@ -187,7 +187,7 @@ impl<'a> Run<'a> {
         [best, others.max_by_key(|child| child.visits())]
     }
 
-    /// Whether the best move leads by more visits than the simulations still to come.
+    /// Whether the best move leads by more than the simulations still to come can make up.
     fn is_settled(&self, time_left: Option<Duration>) -> bool {
         let simulations = self.reserved.load(Ordering::Relaxed);
         let mut to_come = self.task.max_simulations.saturating_sub(simulations);
@@ -201,8 +201,8 @@ impl<'a> Run<'a> {
         if to_come > self.tree.root.visits().into() {
             return false;
         }
-        let [first, second] = self.leaders().map(|child| child.map_or(0, Node::visits));
-        u64::from(first.saturating_sub(second)) > to_come
+        let [leader, _] = self.leaders();
+        leader.is_some_and(|best| self.tree.is_out_of_reach(best, self.task.goal, to_come as u32))
     }
 
     fn report(&self) -> Report {
