@@ -50,8 +50,9 @@ def test_a_run_learns_and_resumes_after_a_kill(engine, tmp_path):
 def test_a_run_starts_from_the_shipped_network_alone_and_grows_it(engine, shipped, tmp_path):
     network, samples = load_network(shipped)
     channels, blocks = network.shape
-    flags = ["--start", shipped, "--blocks", blocks + 1, "--rounds", 2, "--games", 10]
-    subprocess.check_call(command(engine, tmp_path, *flags))
+    flags = ["--start", shipped, "--blocks", blocks + 1, "--games", 10]
+    subprocess.check_call(command(engine, tmp_path, *flags, "--play-first", 2, "--rounds", 3))
+    assert [int(row["samples"]) > 0 for row in history(tmp_path)] == [False, False, True]
     grown, more_samples = load_network(tmp_path / "latest.safetensors")
     assert grown.shape == (channels, blocks + 1) and more_samples > samples
     assert engine.wins(tmp_path / "latest.safetensors", shipped, tmp_path / "match", 7, 50) >= 18

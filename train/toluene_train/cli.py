@@ -47,6 +47,7 @@ def parser() -> argparse.ArgumentParser:
     add("--borrow", type=Path, nargs="+", default=[], metavar="SHARD", help="train on these too")
     add("--reuse", type=float, nargs=2, default=(2, 8), help="least and most samples a position")
     add("--rate-factor", type=float, default=1.0, help="multiplies the learning rate")
+    add("--play-first", type=count, default=1, help="rounds of games before training starts")
     add("--rating-every", type=count, default=10, help="rounds from one rating match to the next")
     add("--rating-size", type=count, default=11, help="the board of those matches")
     add("--rating-pairs", type=count, default=61, help="their pairs of games")

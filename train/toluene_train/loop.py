@@ -7,7 +7,7 @@ import time
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -45,6 +45,8 @@ class Recipe:
     # as the round's games.
     reuse: tuple[float, float]
     rate_factor: float
+    play_first: int
+    cores: int
     rating_every: int
     rating_size: int
     rating_pairs: int
@@ -60,9 +62,11 @@ class Loop:
     def play_round(self) -> Round:
         run, number, started = self.run, len(self.run.rounds), time.monotonic()
         samples_before, core_seconds_before = run.learner.samples, core_seconds()
+        trains = number >= self.recipe.play_first
+        engine = self.engine if trains else replace(self.engine, threads=self.recipe.cores)
         with ThreadPoolExecutor(1) as executor:
-            playing = executor.submit(self._play_and_rate, number)
-            losses = self._train(number, playing) if number > 0 else [0.0] * 3
+            playing = executor.submit(self._play_and_rate, engine, number)
+            losses = self._train(number, playing) if trains else [0.0] * 3
         positions, elo = playing.result()
         policy_loss, value_loss, action_loss = losses
         done = Round(
@@ -94,10 +98,10 @@ class Loop:
     def _seed(self, number: int) -> int:
         return self.recipe.seed << 32 | number
 
-    def _play_and_rate(self, number: int) -> tuple[int, float | None]:
+    def _play_and_rate(self, engine: Engine, number: int) -> tuple[int, float | None]:
         run, recipe = self.run, self.recipe
         shard, seed = run.shard(number), self._seed(number)
-        positions = self.engine.play(
+        positions = engine.play(
             run.latest, shard, recipe.sizes, recipe.games, recipe.simulations, seed, recipe.proofs
         )
         if number % recipe.rating_every != 0:
@@ -108,7 +112,7 @@ class Loop:
         # A killed round may have left a match that was played under other flags.
         shutil.rmtree(run.match(number), ignore_errors=True)
         games = 2 * recipe.rating_pairs
-        wins = self.engine.wins(
+        wins = engine.wins(
             *(run.snapshot(number), run.snapshot(run.anchor), run.match(number)),
             *(recipe.rating_size, games),
         )
