@@ -11,6 +11,8 @@ from .optimizer import input_moments
 
 # A channel that is nearly always zero still gets this share of its layer's mean range.
 MIN_RELATIVE_RANGE = 0.1
+# With less, clipping spoils rare positions; with more, the steps are too coarse for the rest.
+HEADROOM = 1.3
 MAX_WEIGHT = 127
 
 
@@ -42,7 +44,7 @@ def round_stem(stem: HexConvolution, batches: Sequence[Batch]) -> None:
 
 
 def set_ranges(network: Network, batches: Sequence[Batch]) -> None:
-    """Sets each range to the mean of the batches' maxima. The engine clips the rare rest."""
+    """Sets each range above the mean of the batches' maxima. The engine clips the rare rest."""
     layers = [layer for layer in network.blocks.modules() if isinstance(layer, HexConvolution)]
     maxima: dict[nn.Module, list[Tensor]] = {layer: [] for layer in layers}
 
@@ -54,5 +56,5 @@ def set_ranges(network: Network, batches: Sequence[Batch]) -> None:
         network(batch.planes, batch.groups)
     for hook, layer in zip(hooks, layers, strict=True):
         hook.remove()
-        ranges = torch.stack(maxima[layer]).mean(0)
+        ranges = HEADROOM * torch.stack(maxima[layer]).mean(0)
         layer.range.copy_(ranges.clamp_min(MIN_RELATIVE_RANGE * ranges.mean() + 1e-3))
