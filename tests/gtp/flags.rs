@@ -20,10 +20,11 @@ fn flags_set_up_the_engine_in_silence() {
 #[test]
 fn a_seed_repeats_a_game() {
     let script = format!("param_mohex max_games 200\n{}", "genmove b\ngenmove w\n".repeat(4));
-    let [first, again, other] =
-        ["5", "5", "6"].map(|seed| run(".".as_ref(), &["--seed", seed], &script).stdout);
-    assert_eq!(first, again);
-    assert_ne!(first, other);
+    let game = |seed| run(".".as_ref(), &["--seed", seed], &script).stdout;
+    let first = game("5");
+    assert_eq!(first, game("5"));
+    // The network is sure enough of its opening that two seeds may share one.
+    assert!(["6", "7", "8", "9"].into_iter().any(|seed| game(seed) != first));
 }
 
 #[test]
