@@ -45,10 +45,11 @@ def test_the_engine_agrees_with_pytorch_on_the_shipped_network(engine, shipped, 
             value, policy = ask_engine(engine, shipped, batch.planes[index])
             expected_value, expected_policy = ask_pytorch(network, batch, index)
             value_errors.append(abs(value - expected_value))
-            policy_errors.append((policy - expected_policy).abs().sum().item())
-    # Rounding alone gives value errors of up to 0.1, and a mean policy error of up to 0.06.
+            as_printed = expected_policy.round(decimals=3)
+            policy_errors.append((policy - as_printed).abs().sum().item())
+    # In other samples of this size, the worst value is off by up to 0.1.
     assert sum(value_errors) / 40 < 0.015 and max(value_errors) < 0.15
-    assert sum(policy_errors) / 40 < 0.08 and max(policy_errors) < 0.2
+    assert sum(policy_errors) / 40 < 0.06 and max(policy_errors) < 0.2
 
 
 def test_the_stored_network_and_shard_give_the_stored_figures(engine, fixtures):
