@@ -89,7 +89,7 @@ impl Engine {
             FillKind::Lasting,
             &control.share(ANALYSIS_TIME_SHARE),
         );
-        let open = match analysis {
+        let mut open = match analysis {
             None => self.merely_filled(board, mover, moves),
             Some(Analysis { verdict: Verdict::Proved(proof), .. }) => return Root::Proved(proof),
             Some(Analysis { fill, verdict: Verdict::Open(choices) }) => Root::Open {
@@ -117,6 +117,10 @@ impl Engine {
                 &control,
             ) {
                 return Root::Proved(proof);
+            }
+            // The solver has used the analyzer for other positions.
+            if let Root::Open { analysed, .. } = &mut open {
+                *analysed = false;
             }
         }
         let narrowed = remembered.filter(|carrier| !board.empty_cells().is_subset(*carrier));
