@@ -59,11 +59,12 @@ class Cluster:
 
     def reset(self):
         """Two live workers, and an open gate at which no job has been."""
+        self.workers = [worker for worker in self.workers if worker.poll() is None]
+        self.settle()
         for path in [*self.gate.glob("admit-*"), self.gate / "version"]:
             path.unlink(missing_ok=True)
         (self.gate / "tickets").write_text("")
         (self.gate / "open").touch()
-        self.workers = [worker for worker in self.workers if worker.poll() is None]
         command = [sys.executable, "-m", "distributed.cli.dask_worker", self.address]
         command += ["--no-nanny", "--nthreads", "1", "--local-directory", self.gate]
         command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -71,6 +72,14 @@ class Cluster:
         while len(self.workers) < 2:
             self.workers.append(subprocess.Popen(command, cwd=self.gate, env=os.environ | names))
         wait_until(lambda: len(self.client.nthreads()) == 2)
+
+    def settle(self):
+        """A cancelled job can come to the gate after its driver has returned, so wait for it."""
+        wait_until(lambda: len(self.client.nthreads()) == len(self.workers))
+        tasks = self.client.run_on_scheduler
+        wait_until(lambda: not tasks(lambda dask_scheduler: len(dask_scheduler.tasks)))
+        busy = self.client.run
+        wait_until(lambda: not any(busy(lambda dask_worker: len(dask_worker.state.tasks)).values()))
 
     def run(self, arguments):
         return cli.run([*shlex.split(arguments), "--scheduler", self.address])

@@ -49,6 +49,7 @@ def test_a_decided_sprt_ends_the_match(cluster, fixtures):
         cluster.run(arguments)
     summary = json.loads(cluster.run(f"{arguments} --send 'nets/a;b'"))
     assert summary["sprt"]["accepted"] and summary["engines"][1]["name"] == "$(touch x)"
+    cluster.settle()
     jobs = len(cluster.tickets())
     assert json.loads(cluster.run(f"{arguments} --send 'nets/a;b'")) == summary
     assert len(cluster.tickets()) == jobs
