@@ -88,7 +88,10 @@ impl Engine {
             max_memory: MEMORY,
             // The levels were spaced under these, whatever is best at full strength.
             puct_constant: 0.65,
+            puct_growth: 0.2,
             first_play_penalty: 0.125,
+            policy_temperature: 1.0,
+            analysis_threshold: 500,
             root_temperature: 1.0,
             value_focus: 0.0,
             ..self.settings
