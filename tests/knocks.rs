@@ -56,6 +56,18 @@ fn a_write_that_fails_or_is_killed_leaves_the_earlier_file() {
 }
 
 #[test]
+fn selfplay_interrupted_before_its_first_game_leaves_the_earlier_shard() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("out");
+    fs::write(&out, "earlier").unwrap();
+    let slow = "selfplay --out out --games 1 --sizes 19 --simulations 500";
+    // Repeated, since a signal that comes before the handler may be ignored.
+    let ctrl_c = "(while sleep 0.5 && kill -INT $$; do :; done) >/dev/null 2>&1 &";
+    assert!(!run(&folder, ctrl_c, slow).status.success());
+    assert_eq!(fs::read(&out).unwrap(), b"earlier");
+}
+
+#[test]
 fn a_book_that_outgrows_the_disk_keeps_its_lines() {
     for caps in [FULL_DISK, KILL] {
         let folder = tempfile::tempdir().unwrap();
@@ -93,6 +105,7 @@ fn a_closed_pipe_ends_each_command_quietly_and_costs_no_file() {
         ("play --size 3", None),
         ("bench network", None),
         ("solve --size 4 --top-proofs top.proofs", Some("top.proofs")),
+        ("solve --size 4 --openings --top-proofs some.proofs", Some("some.proofs")),
         ("review --size 3 b2 a1 --html review.html", Some("review.html")),
         ("analyze --size 3 --svg heat.svg", Some("heat.svg")),
         ("book build 3.book --size 3 --prove", Some("3.book")),

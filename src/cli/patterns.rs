@@ -52,13 +52,14 @@ fn write_generated(directory: &Path) -> anyhow::Result<()> {
     std::fs::create_dir_all(directory).with_context(cannot_write)?;
     // A directory that takes no files is refused before the search, not after.
     tempfile::tempfile_in(directory).with_context(cannot_write)?;
+    let mut saved = Vec::new();
     for (name, text) in file_texts(&generate(Effort::SHIPPED)) {
         let patterns = proved_patterns(&text).context(name)?;
         let path = directory.join(name);
         save(Some(&path), || text)?;
-        report(&path.display().to_string(), &patterns)?;
+        saved.push((path, patterns));
     }
-    Ok(())
+    saved.iter().try_for_each(|(path, patterns)| report(&path.display().to_string(), patterns))
 }
 
 fn report(name: &str, patterns: &[Pattern]) -> anyhow::Result<()> {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use clap::value_parser;
 use serde_json::json;
 
@@ -75,6 +75,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         },
     );
     drop(meter);
+    ensure!(finished > 0, "interrupted before the first game ended; no file is changed");
     save(Some(&args.out), || shard.to_bytes())?;
     save(args.sgf.as_deref(), || sgf)?;
     let seconds = started.elapsed().as_secs_f64();

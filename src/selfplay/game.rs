@@ -6,7 +6,7 @@ use rand::{Rng, RngExt};
 use super::opening;
 use super::shard::Example;
 use crate::board::{Board, Cell, CellSet, Color, Game, Size};
-use crate::control::Control;
+use crate::control::{Control, StopFlag};
 use crate::inferior::{FillIn, FillKind};
 use crate::knowledge::{Immediate, Verdict};
 use crate::mcts::{Gumbel, Lesson};
@@ -30,7 +30,14 @@ pub struct Played {
     pub examples: Vec<Example>,
 }
 
-pub fn play(size: Size, simulations: u32, search: &mut Gumbel<'_>, rng: &mut impl Rng) -> Played {
+/// Gives the game up between two moves once `stop` is raised.
+pub fn play(
+    size: Size,
+    simulations: u32,
+    search: &mut Gumbel<'_>,
+    stop: &StopFlag,
+    rng: &mut impl Rng,
+) -> Option<Played> {
     let (mut board, mut mover) = opening::draw(size, search, rng);
     let mut game = Game::from_setup(board, mover);
     let (salt, resigns) = (rng.random(), rng.random_bool(RESIGNING_SHARE));
@@ -38,6 +45,9 @@ pub fn play(size: Size, simulations: u32, search: &mut Gumbel<'_>, rng: &mut imp
     let mut plies: Vec<(Example, bool)> = Vec::new();
     let mut changed = size.cells();
     let winner = loop {
+        if stop.is_raised() {
+            return None;
+        }
         let fill =
             search.scratch.analyzer.inferior().filled_near(&board, changed, FillKind::Lasting);
         board = fill.board;
@@ -69,7 +79,7 @@ pub fn play(size: Size, simulations: u32, search: &mut Gumbel<'_>, rng: &mut imp
         example.win_rate = (example.win_rate + weight * (ahead - example.win_rate)).clamp(0.0, 1.0);
         black_wins = for_color(example.mover, example.win_rate);
     }
-    Played { game, winner, examples: plies.into_iter().map(|(example, _)| example).collect() }
+    Some(Played { game, winner, examples: plies.into_iter().map(|(example, _)| example).collect() })
 }
 
 /// A search that knowledge narrows, and whose targets it corrects if it has a proof.

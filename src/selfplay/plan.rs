@@ -46,7 +46,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Hands the games to `take` in order, until all are played or `stop` is raised.
+    /// Hands the games to `take` in order, until all are played or `stop` is raised, which gives up
+    /// the games in play.
     pub fn play(&self, threads: usize, stop: &StopFlag, mut take: impl FnMut(Played)) {
         let settings = Settings { solver_threshold: 0, tt_size: 16, ..Settings::default() };
         let solver = Solver::new(&settings);
@@ -58,8 +59,9 @@ impl Plan {
                 let (mut search, next) = (Gumbel::new(&self.network, &settings, &solver), &next);
                 scope.spawn(move || {
                     let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                    for number in numbers.take_while(|&n| n < self.games && !stop.is_raised()) {
-                        sender.send((number, self.play_one(number, &mut search))).ok();
+                    for number in numbers.take_while(|&number| number < self.games) {
+                        let Some(played) = self.play_one(number, &mut search, stop) else { break };
+                        sender.send((number, played)).ok();
                     }
                 });
             }
@@ -71,15 +73,17 @@ impl Plan {
                     taken += 1;
                 }
             }
+            // These wait behind a game that was given up.
+            waiting.into_values().for_each(take);
         });
     }
 
-    fn play_one(&self, number: u64, search: &mut Gumbel<'_>) -> Played {
+    fn play_one(&self, number: u64, search: &mut Gumbel<'_>, stop: &StopFlag) -> Option<Played> {
         // Scrambled, so that neighbouring seeds share no game.
         let seed = rand::Rng::next_u64(&mut Xoshiro256PlusPlus::seed_from_u64(self.seed));
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed.wrapping_add(number));
         let size = self.sizes.choose_weighted(rng, |size| size.1).expect("there is a size").0;
-        let mut played = game::play(size, self.simulations, search, rng);
+        let mut played = game::play(size, self.simulations, search, stop, rng)?;
         if self.proof_budget > 0 {
             let mut solver = Solver::new(&proofs::solver_settings());
             solver.set_network(self.network.clone());
@@ -91,6 +95,6 @@ impl Plan {
                 rng,
             ));
         }
-        played
+        Some(played)
     }
 }

@@ -27,7 +27,7 @@ struct Series {
 
 impl Series {
     /// Solves the cases in order, and prints a line of text as each ends.
-    fn solve(cases: &[Case], runner: &mut Runner<'_>, args: &Args) -> io::Result<Self> {
+    fn solve(cases: &[Case], runner: &mut Runner<'_>, args: &Args) -> anyhow::Result<Self> {
         let name_width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
         let mut rows = Vec::new();
         for case in cases {
@@ -35,8 +35,11 @@ impl Series {
                 break;
             }
             let outcome = runner.solve(case);
-            if !args.json {
-                writeln!(io::stdout(), "{}", outcome.row(name_width.min(40)))?;
+            if !args.json
+                && let Err(error) = writeln!(io::stdout(), "{}", outcome.row(name_width.min(40)))
+            {
+                runner.finish()?;
+                return Err(error.into());
             }
             rows.push(outcome);
         }
