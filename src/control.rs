@@ -4,6 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+/// How often long work reports.
+pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
+
 /// A flag that any thread can raise to end a search early. Clones share the flag.
 #[derive(Clone, Debug, Default)]
 pub struct StopFlag(Arc<AtomicBool>);

@@ -31,6 +31,7 @@ pub mod cli;
 mod connect;
 mod control;
 pub mod engine;
+mod files;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;

@@ -10,12 +10,10 @@ use super::evaluate::evaluate;
 use super::negamax::{Negamax, Position};
 use super::{LOSS, Score, WIN};
 use crate::board::{Board, Cell, CellSet, Color};
-use crate::control::Control;
+use crate::control::{Control, PROGRESS_INTERVAL};
 use crate::knowledge::Analyzer;
 use crate::mcts::{Candidate, Goal, Report, Value};
 use crate::params::Settings;
-
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Task<'a> {
     /// An unfinished board, with lasting fills only.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ArenaError, Config, GameResult, Plan};
 use crate::board::{Color, Size};
-use crate::record::{read_text, write_atomically};
+use crate::files::{read_text, write_atomically};
 
 /// The version of both files. It only adds fields to version 1, whose defaults are the migration.
 pub(super) const VERSION: u32 = 2;

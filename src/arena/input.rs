@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::ArenaError;
-use crate::record;
+use crate::files;
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 
 /// Reads an event, an openings file or a set-up script.
 pub(crate) fn read_text(path: &Path) -> Result<String, ArenaError> {
-    let text = record::read_text(path, MAX_FILE_BYTES).map_err(ArenaError::file(path))?;
+    let text = files::read_text(path, MAX_FILE_BYTES).map_err(ArenaError::file(path))?;
     if text.contains('\0') {
         return Err(ArenaError::content(path, "the file is not UTF-8 text"));
     }

@@ -3,7 +3,6 @@
 //! The book is the whole state of a build, so a saved book resumes it.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use crossbeam::channel::{RecvTimeoutError, unbounded};
 
@@ -12,12 +11,10 @@ use super::key::Key;
 use super::line::Line;
 use super::{Book, BookError};
 use crate::board::{Board, Color, Size};
-use crate::control::{Control, StopFlag};
+use crate::control::{Control, PROGRESS_INTERVAL, StopFlag};
 use crate::net::Network;
 use crate::params::Settings;
 use crate::solver::Solver;
-
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Plan {
     pub size: Size,

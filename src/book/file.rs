@@ -8,8 +8,8 @@ use super::Book;
 use super::key::Key;
 use super::line::{Line, Score, Worth};
 use crate::board::{Cell, CellSet};
+use crate::files::{read_text, write_atomically};
 use crate::mcts::Value;
-use crate::record::{read_text, write_atomically};
 
 const NAME: &str = "toluene-book";
 const VERSION: &str = "1";

@@ -1,4 +1,4 @@
-//! The `toluene` binary: one file for each subcommand. With none, it speaks GTP.
+//! The `toluene` binary: one module for each subcommand. With none, it speaks GTP.
 
 mod analyze;
 mod batches;
@@ -10,10 +10,7 @@ mod db;
 mod explain;
 mod flags;
 mod gtp;
-mod match_engines;
-mod match_run;
-mod match_table;
-mod match_text;
+mod matches;
 mod meter;
 mod network;
 mod outputs;
@@ -75,7 +72,7 @@ enum Command {
     /// Prove or generate inferior-cell patterns
     Patterns(patterns::Args),
     /// Play a match between two GTP engines, or an event among several
-    Match(match_run::Args),
+    Match(matches::Args),
     /// Play the network against itself, and write a training shard
     Selfplay(selfplay::Args),
     /// Stream training batches from shards to standard output
@@ -122,7 +119,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Db(command) => db::run(&command),
         Command::Book(command) => book::run(&command),
         Command::Patterns(args) => patterns::run(&args),
-        Command::Match(args) => match_run::run(&args),
+        Command::Match(args) => matches::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Batches(args) => batches::run(&args),
         Command::Bench(args) => bench::run(&args),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use crate::record::write_atomically;
+use crate::files::write_atomically;
 
 /// Refuses, before any time is spent, files that cannot be written or would replace one another or
 /// the input.

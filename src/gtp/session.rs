@@ -13,8 +13,9 @@ use super::{commands, input};
 use crate::board::{Board, Color, Game, Size};
 use crate::book::Source;
 use crate::engine::{Engine, Overtime, Report, Settings};
+use crate::files::read_text;
 use crate::inferior::{Inferior, LoadError};
-use crate::record::{self, Record};
+use crate::record::Record;
 use crate::solver::Database;
 
 const MAX_SCRIPT_BYTES: u64 = 1 << 20;
@@ -139,7 +140,7 @@ impl Session {
         if self.script_depth == MAX_SCRIPT_DEPTH {
             return Err(format!("scripts nest more than {MAX_SCRIPT_DEPTH} deep").into());
         }
-        let text = record::read_text(path, MAX_SCRIPT_BYTES)
+        let text = read_text(path, MAX_SCRIPT_BYTES)
             .map_err(|error| format!("cannot read '{file}': {error}"))?;
         let before = (
             self.record.clone(),

@@ -1,11 +1,11 @@
 //! Pattern files on disk: the built-in ones, and a user's own.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use super::Inferior;
 use super::proof::prove;
+use crate::files::read_text;
 use crate::pattern::{Pattern, PatternError, read_patterns};
 
 /// The name and text of each file in `patterns/` that this module embeds.
@@ -22,8 +22,6 @@ const MAX_PATTERNS: usize = 2000;
 pub enum LoadError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("a pattern file has at most {MAX_BYTES} bytes")]
-    TooLong,
     #[error(transparent)]
     Pattern(#[from] PatternError),
 }
@@ -42,11 +40,7 @@ pub(super) fn builtin_patterns() -> Vec<Pattern> {
 
 /// The patterns of a file, all proved.
 pub fn load_patterns(path: &Path) -> Result<Vec<Pattern>, LoadError> {
-    let mut bytes = Vec::new();
-    if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(LoadError::TooLong);
-    }
-    Ok(proved_patterns(&String::from_utf8_lossy(&bytes))?)
+    Ok(proved_patterns(&read_text(path, MAX_BYTES)?)?)
 }
 
 /// The patterns in the text of a file, all proved.
@@ -151,7 +145,7 @@ mod tests {
             (&*format!("{dead}dead\n B B\nB *\n"), "line 5: this dead pattern does not prove"),
             ("captured\n* * * * * *\n", "line 2: this captured pattern is too large"),
             (&dead.repeat(2001), "line 6002: a file has at most 2000 patterns"),
-            (&" ".repeat(1 << 20), "a pattern file has at most"),
+            (&" ".repeat(1 << 20), "the file is larger than 1048576 bytes"),
         ] {
             assert!(refusal(body).starts_with(expected), "{}", refusal(body));
         }

@@ -7,12 +7,12 @@
 //! Estimates are backed up by averaging and proofs by minimax, and the two never mix.
 
 mod arena;
-mod grow;
 mod gumbel;
 mod memory;
 mod network_walk;
 mod node;
 mod pace;
+mod playout_grow;
 mod playout_walk;
 mod prior;
 mod puct;
@@ -22,6 +22,7 @@ mod reuse;
 mod run;
 mod search;
 mod select;
+mod solver_budget;
 mod tree;
 mod walker;
 

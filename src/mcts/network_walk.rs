@@ -3,11 +3,11 @@
 //! Every leaf is filled in, and gets only its likeliest moves as children. It is *completed* with
 //! all that are worth considering when it is analysed, and before it can be proved lost.
 
-use super::grow::solver_budget;
 use super::node::{Link, Node};
 use super::prior::Priors;
 use super::puct::Puct;
 use super::select::Selection;
+use super::solver_budget::solver_budget;
 use super::tree::Tree;
 use crate::board::{Board, CellSet, Color};
 use crate::control::Control;

@@ -7,20 +7,19 @@ use std::time::{Duration, Instant};
 use crossbeam::utils::CachePadded;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::grow::solver_budget;
 use super::network_walk::Guide;
 use super::node::Node;
 use super::pace::{Contender, Pace, Pacer};
+use super::solver_budget::solver_budget;
 use super::tree::Tree;
 use super::walker::Walker;
 use super::{Goal, Outcome, Report, Task, Value};
 use crate::board::Size;
-use crate::control::{Control, StopFlag};
+use crate::control::{Control, PROGRESS_INTERVAL, StopFlag};
 use crate::knowledge::Proof;
 use crate::net::{Cache, Network};
 use crate::solver::Scratch;
 
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 /// Visit counts have 32 bits, so the search ends well before they overflow.
 const MAX_ROOT_VISITS: u32 = 1 << 31;
 

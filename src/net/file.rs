@@ -1,9 +1,7 @@
 //! Versioned safetensors files, which hold networks, shards and training batches.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::io;
 
 use bytemuck::Pod;
 use half::f16;
@@ -43,17 +41,6 @@ impl Element for f16 {
 pub struct TensorFile<'a>(SafeTensors<'a>);
 
 impl<'a> TensorFile<'a> {
-    pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>, FileFault> {
-        let file = File::open(path)?;
-        let mut bytes = Vec::new();
-        if file.metadata()?.len() > max_bytes
-            || file.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes
-        {
-            return Err(FileFault(format!("the file is larger than {max_bytes} bytes")));
-        }
-        Ok(bytes)
-    }
-
     /// `format` is a name and a version, such as `toluene-network 1`.
     pub fn open(bytes: &'a [u8], format: &str) -> Result<Self, FileFault> {
         let damaged = |error| FileFault(format!("it is not a whole safetensors file ({error})"));

@@ -8,6 +8,7 @@ use super::file::{FileFault, TensorFile};
 use super::kernels::GROUP;
 use super::layers::{Convolution, Dense, Floats, floats, grouped};
 use super::planes::PLANES;
+use crate::files::read_bytes;
 
 const FORMAT: &str = "toluene-network 1";
 const MAX_BYTES: u64 = 64 << 20;
@@ -63,7 +64,8 @@ impl Network {
     /// The file cannot be read, is larger than 64 MiB, or is not a network of a known version.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, NetworkError> {
         let path = path.as_ref();
-        TensorFile::read(path, MAX_BYTES)
+        read_bytes(path, MAX_BYTES)
+            .map_err(FileFault::from)
             .and_then(|bytes| Self::from_bytes(&bytes))
             .map_err(|fault| NetworkError { path: path.to_owned(), fault })
     }

@@ -19,7 +19,6 @@
 
 mod dialect;
 mod fault;
-mod file;
 mod link;
 mod list;
 mod selection;
@@ -32,11 +31,11 @@ use std::io;
 use std::path::Path;
 use std::str::FromStr;
 
-pub(crate) use file::{read_text, write_atomically};
 pub(crate) use selection::{Reading, Selection};
 pub(crate) use write::escaped;
 
 use crate::board::Game;
+use crate::files::{decode, read_stream, read_text, write_atomically};
 
 /// The size of the largest record file.
 const MAX_BYTES: u64 = 8 << 20;
@@ -111,7 +110,7 @@ impl Record {
         source: impl io::Read,
         selection: Selection,
     ) -> Result<Reading, RecordError> {
-        Self::select(&file::read_all(source, MAX_BYTES)?, selection)
+        Self::select(&decode(&read_stream(source, MAX_BYTES)?), selection)
     }
 
     /// Writes an SGF file.

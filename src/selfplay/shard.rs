@@ -5,6 +5,7 @@ use std::path::Path;
 use half::f16;
 
 use crate::board::{Board, Cell, Color, Orientation, Size};
+use crate::files::read_bytes;
 use crate::net::{FileFault, TensorFile, TensorWriter};
 
 const FORMAT: &str = "toluene-shard 1";
@@ -94,7 +95,7 @@ impl Shard {
     }
 
     pub fn load(path: &Path) -> Result<Self, FileFault> {
-        Self::from_bytes(&TensorFile::read(path, MAX_BYTES)?)
+        Self::from_bytes(&read_bytes(path, MAX_BYTES)?)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileFault> {

@@ -13,13 +13,11 @@ use super::shared::Shared;
 use super::table::Table;
 use super::{Database, Progress, SolveRequest};
 use crate::board::{Board, Cell, CellSet, Color};
-use crate::control::{Control, StopFlag};
+use crate::control::{Control, PROGRESS_INTERVAL, StopFlag};
 use crate::inferior::Inferior;
 use crate::knowledge::{Proof, finishing_move};
 use crate::net::Network;
 use crate::params::Settings;
-
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Proves positions, and remembers what it proved from one call to the next.
 pub struct Solver {

@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 
 use crate::board::{Board, Cell, CellSet, Color, Size};
 use crate::cli::position::{board_with, words};
-use crate::record::read_text;
+use crate::files::read_text;
 
 const MAX_BYTES: u64 = 16 << 20;
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::match_table::{crosstable_text, name_width, title};
+use super::table::{crosstable_text, name_width, title};
 use crate::arena::{Elo, Ending, EngineSummary, GameResult, Hypothesis, SprtState, Summary};
 
 const LISTED_FORFEITS: usize = 10;

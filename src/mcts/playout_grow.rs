@@ -1,13 +1,13 @@
-//! What a node earns as its visits mount: children, then knowledge, then the solver's attention.
+//! What a node of the playout search earns as its visits mount: children, knowledge, the solver.
 //!
 //! The thread that claims a node does the work while the others go on through the node as it was.
 
-use super::node::{Link, Node};
+use super::node::Link;
 use super::playout_walk::{PlayoutWalk, Step};
 use super::prior::{self, Context};
+use super::solver_budget::solver_budget;
 use crate::inferior::FillKind;
 use crate::knowledge::{Immediate, Verdict};
-use crate::params::Settings;
 use crate::playout::{PlayoutBoard, Spot};
 
 impl<'a> PlayoutWalk<'a> {
@@ -76,19 +76,6 @@ impl<'a> PlayoutWalk<'a> {
             node.publish(block, true);
         }
     }
-}
-
-/// The positions that the solver gets at a node whose visits are passing `solver_threshold` or one
-/// of its doublings.
-pub fn solver_budget(settings: &Settings, node: &Node, visits: u32, batch: u32) -> Option<u64> {
-    let doublings =
-        |visits: u32| u64::from(visits).checked_div(settings.solver_threshold)?.checked_ilog2();
-    let after = doublings(visits + batch)?;
-    // Proof-number search outruns playouts where moves are forced, and wastes its time elsewhere.
-    let is_narrow =
-        node.link().block().is_none_or(|block| u64::from(block.moves) <= settings.solver_max_moves);
-    let due = doublings(visits) != Some(after) && settings.uses_knowledge() && is_narrow;
-    due.then(|| settings.solver_budget.saturating_mul(1 << after))
 }
 
 fn context<'a>(step: Step<'a>, board: &'a PlayoutBoard) -> Context<'a> {

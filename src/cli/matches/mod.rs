@@ -1,5 +1,9 @@
 //! `toluene match`: plays a match or an event between GTP engines, or reports on a saved one.
 
+mod engines;
+mod table;
+mod text;
+
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -9,10 +13,10 @@ use anyhow::{Context, ensure};
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use self::engines::EntrantArgs;
+use self::table::{crosstable_csv, crosstable_text, summary_json};
+use self::text::{game_line, score_line, summary_text};
 use super::flags::{interrupt_flag, seconds};
-use super::match_engines::EntrantArgs;
-use super::match_table::{crosstable_csv, crosstable_text, summary_json};
-use super::match_text::{game_line, score_line, summary_text};
 use crate::arena::{
     Config, Event, Folder, Plan, Runner, Saved, Sprt, Standings, Summary, TimeControl,
 };
