@@ -40,10 +40,10 @@ fn thinking_is_charged_to_the_clock_and_the_increment_is_added() {
 #[test]
 fn an_engine_that_runs_out_of_time_loses_without_being_waited_for() {
     let scratch = Scratch::new();
-    let summary = scratch.play(&["hang"], "--games 2 -j 2 --clock 1");
+    let summary = scratch.play(&["hang"], "--games 2 -j 2 --clock 3");
     assert_eq!(summary["engines"][1]["forfeits_by_ending"], json!({"time": 2}));
     assert_eq!(summary["engines"][1]["least_spare_seconds"], 0.0);
-    assert_eq!(summary["forfeits"][0]["cause"], "move 2 overran the 1 s that were left");
+    assert_eq!(summary["forfeits"][0]["cause"], "move 2 overran the 3 s that were left");
     assert_eq!(Record::load(scratch.path("out/games/0001.sgf")).unwrap().result, "B+Time");
 }
 

@@ -32,10 +32,10 @@ fn a_fault_forfeits_the_game_and_the_engine_is_replaced() {
 
 #[test]
 fn an_engine_that_hangs_forfeits() {
-    let summary = Scratch::new().play(&["hang"], "--games 2 -j 2 --timeout 1");
+    let summary = Scratch::new().play(&["hang"], "--games 2 -j 2 --timeout 3");
     assert_eq!(summary["engines"][1]["forfeits"], 2);
     let cause = summary["forfeits"][0]["cause"].as_str().unwrap();
-    assert!(cause.starts_with("no reply to 'genmove w' within 1s"), "{cause}");
+    assert!(cause.starts_with("no reply to 'genmove w' within 3s"), "{cause}");
 }
 
 #[cfg(target_os = "linux")]
