@@ -14,7 +14,7 @@ import torch
 
 from .calibration import calibrate
 from .engine import BATCH_SIZE, Batch, Engine, TrainingError
-from .files import save_network
+from .files import save_network, write_atomically
 from .history import Round, elo_lead, plot_elo, write_table
 from .run import Run
 
@@ -106,7 +106,7 @@ class Loop:
         )
         if number % recipe.rating_every != 0:
             return positions, None
-        shutil.copyfile(run.latest, run.snapshot(number))
+        write_atomically(run.snapshot(number), run.latest.read_bytes())
         if number == 0:
             return positions, 0.0
         # A killed round may have left a match that was played under other flags.
@@ -123,7 +123,8 @@ class Loop:
         run, learner = self.run, self.run.learner
         # Counted by samples, the rounds include those that made the network the run started from.
         rounds_so_far = learner.samples / max(run.rounds[-1].samples, 1)
-        window = min(max(int(WINDOW_SHARE * rounds_so_far), MIN_WINDOW), MAX_WINDOW)
+        wanted = max(int(WINDOW_SHARE * rounds_so_far), self.recipe.play_first, MIN_WINDOW)
+        window = min(wanted, MAX_WINDOW)
         shards = [run.shard(past) for past in range(number)[-window:]] + self.recipe.borrow
         new_steps = run.rounds[-1].positions / (BATCH_SIZE * BATCHES_PER_STEP)
         least, most = (max(int(reuse * new_steps), 1) for reuse in self.recipe.reuse)
