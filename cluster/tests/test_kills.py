@@ -106,6 +106,21 @@ def test_searching_engines_end_with_a_local_driver(cluster):
     assert not shards()
 
 
+def test_a_local_run_resumes_after_ctrl_c(cluster):
+    arguments = "selfplay --dir run --games 1 --sizes 3 --simulations 2"
+    driver = cluster.start(f"{arguments} --shards 100000", local=True)
+    wait_until(shards)
+    family = psutil.Process(driver.pid).children(recursive=True)
+    driver.send_signal(signal.SIGINT)
+    assert "the same command resumes" in driver.communicate(timeout=120)[1]
+    wait_until(lambda: all(map(has_ended, family)))
+    before = shards()
+    driver = cluster.start(f"{arguments} --shards {len(before) + 3}", local=True)
+    output, errors = driver.communicate(timeout=120)
+    assert driver.returncode == 0, errors
+    assert output.startswith(f"{len(before) + 3} shards") and before < shards()
+
+
 def command_line(process):
     try:
         return process.cmdline()

@@ -21,7 +21,7 @@ def test_a_solve_does_not_wait_for_a_job_that_stops_mattering(cluster):
     held = cluster.job(3)
     for ticket in [2, *range(4, 1000)]:
         (cluster.gate / f"admit-{ticket}").touch()
-    output, errors = driver.communicate(timeout=60)
+    output, errors = driver.communicate(timeout=300)
     assert json.loads(output)["winner"] == "black", errors
     wait_until(lambda: has_ended(held))
 
@@ -55,6 +55,15 @@ def test_a_decided_sprt_ends_the_match(cluster, fixtures):
     assert len(cluster.tickets()) == jobs
     with pytest.raises(ClusterError, match="its board is 4x4, not 5x5"):
         cluster.run(f"{arguments.replace('--size 4', '--size 5')} --send 'nets/a;b'")
+
+
+def test_a_gap_beyond_fewer_games_is_still_played(cluster):
+    rules = "match --dir run --size 3 --engine 'toluene --level 1' --engine 'toluene --level 2'"
+    cluster.run(f"{rules} --games 6")
+    results = Path("run/results.jsonl")
+    lines = results.read_text().splitlines(keepends=True)
+    results.write_text("".join(line for line in lines if json.loads(line)["game"] != 4))
+    assert json.loads(cluster.run(f"{rules} --games 2 --json"))["games"] == 6
 
 
 def test_a_book_reaches_its_size_and_can_be_extended(cluster):

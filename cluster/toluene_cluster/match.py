@@ -56,7 +56,10 @@ def run(options: argparse.Namespace, flags: list[str], pool: Pool[range]) -> str
     with open_folder(options.dir, {"command": "match"}, sent) as folder:
         here = f"--dir={folder.path}"
         summary = json.loads(engine.run(["match", here, *flags, "--json", "--merge"]))
-        header = {f"{PART}/{HEADER}": (folder.path / HEADER).read_bytes()}
+        rules = json.loads((folder.path / HEADER).read_bytes())
+        # Games beyond a lowered --games stay planned, and a worker does not see them.
+        rules["plan"]["games"] = summary["planned_games"]
+        header = {f"{PART}/{HEADER}": json.dumps(rules).encode()}
         play = ["match", "--dir", PART, "--resume", "--quiet"]
         play += given(options, "concurrency", "timeout")
 
