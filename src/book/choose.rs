@@ -29,7 +29,11 @@ pub fn even_openings(scores: &[Score], size: Size, margin: f64) -> Vec<Score> {
 
 fn best_estimates(scores: &[Score], margin: f64, value: impl Fn(Worth) -> f64) -> Vec<Score> {
     let estimates = scores.iter().copied().filter(|score| !score.worth.is_proved());
-    let merit = |score: Score| value(score.worth) + WORK_WEIGHT * (score.work as f64).ln_1p();
+    let merit = |score: Score| value(score.worth) + credit_for_work(score.work);
     let best = estimates.clone().map(merit).fold(f64::NEG_INFINITY, f64::max);
     estimates.filter(|&score| merit(score) >= best - margin).collect()
+}
+
+pub(super) fn credit_for_work(work: u64) -> f64 {
+    WORK_WEIGHT * (work as f64).ln_1p()
 }

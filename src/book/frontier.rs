@@ -3,13 +3,47 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
+use super::choose::credit_for_work;
 use super::key::Key;
 use super::line::Line;
-use super::{Book, Plan, Worth};
-use crate::board::{Board, Color};
+use super::{Book, Plan, Score, Worth};
+use crate::board::{Board, Cell, Color};
 
-/// The plies that giving up a whole game would cost: a concession of 2% costs one.
-const DROP_OUT_PLIES: f64 = 50.0;
+/// A cost is minus the logarithm of the chance that a game gets there. Each move also costs this
+/// much, so that no forced line runs away with the build.
+const PLY_COST: f64 = 0.2;
+/// What it would cost to give up a whole game with the first move. Players differ most there.
+const OPENER_CARE: f64 = 15.0;
+
+/// Who is to move in a game against the book.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Turn {
+    Book,
+    Opponent,
+}
+
+impl Turn {
+    fn next(self) -> Self {
+        if self == Self::Book { Self::Opponent } else { Self::Book }
+    }
+
+    /// What it would cost to give up a whole game. The book strays only to test a close rival.
+    fn care(self) -> f64 {
+        if self == Self::Book { 150.0 } else { 50.0 }
+    }
+
+    /// The line's unproved moves, and the cost of each.
+    fn costs(self, line: &Line, plan: &Plan) -> Vec<(Cell, f64)> {
+        // A deep line draws the book, but the opponent knows no more of it than one search shows.
+        let most_work = if self == Self::Book { u64::MAX } else { plan.settings.max_games };
+        let appeal = |score: &Score| {
+            self.care() * (score.worth.win_rate() + credit_for_work(score.work.min(most_work)))
+        };
+        let open = line.moves.iter().filter(|score| !score.worth.is_proved());
+        let total = open.clone().map(|score| appeal(score).exp()).sum::<f64>().ln();
+        open.map(|score| (score.cell, PLY_COST + total - appeal(score))).collect()
+    }
+}
 
 impl Plan {
     /// The positions that the book grows from.
@@ -43,15 +77,15 @@ struct Queue {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Step {
-    Enter(Key),
+    Enter(Key, Turn),
     /// Search the position again, without the moves that it lists.
     Widen(Key),
 }
 
 impl Queue {
-    fn push(&mut self, plies: f64, step: Step) {
-        self.heap.push(Reverse(((plies * 1000.0) as u64, self.steps.len())));
-        self.steps.push((plies, step));
+    fn push(&mut self, cost: f64, step: Step) {
+        self.heap.push(Reverse(((cost * 1000.0) as u64, self.steps.len())));
+        self.steps.push((cost, step));
     }
 
     fn pop(&mut self) -> Option<(f64, Step)> {
@@ -60,9 +94,8 @@ impl Queue {
 }
 
 impl Book {
-    /// The `count` positions most worth a search. Each move on the way costs a ply, and more for
-    /// what it gives up against the best; the least total is Lincke's priority. Positions in
-    /// `exhausted` have no more moves to list.
+    /// The `count` positions most worth a search: those that a game is likeliest to reach, with the
+    /// book on either side. Positions in `exhausted` have no more moves to list.
     pub(super) fn to_search(
         &self,
         plan: &Plan,
@@ -72,32 +105,32 @@ impl Book {
         let (mut queue, mut seen, mut found) = (Queue::default(), HashSet::new(), Vec::new());
         for root in plan.roots() {
             let concession = self.lines.get(&root).map_or(0.0, |line| plan.concession(line));
-            queue.push(DROP_OUT_PLIES * concession, Step::Enter(root));
+            for turn in [Turn::Book, Turn::Opponent] {
+                queue.push(OPENER_CARE * concession, Step::Enter(root, turn));
+            }
         }
         while found.len() < count
-            && let Some((plies, step)) = queue.pop()
+            && let Some((cost, step)) = queue.pop()
         {
-            let (Step::Enter(key) | Step::Widen(key)) = step;
-            if !seen.insert(step)
-                || key.stones() > plan.depth
-                || step == Step::Widen(key) && exhausted.contains(&key)
-            {
+            let (Step::Enter(key, _) | Step::Widen(key)) = step;
+            if !seen.insert(step) || key.stones() > plan.depth {
                 continue;
             }
-            let Some(line) = self.lines.get(&key).filter(|_| step == Step::Enter(key)) else {
-                found.push(key);
+            let (Step::Enter(_, turn), Some(line)) = (step, self.lines.get(&key)) else {
+                if !exhausted.contains(&key) && !found.contains(&key) {
+                    found.push(key);
+                }
                 continue;
             };
-            let best = line.worth();
-            if best.is_proved() {
+            if line.worth().is_proved() {
                 continue;
             }
-            let (mut worst, mut has_leaf) = (plies, false);
-            for score in line.moves.iter().filter(|score| !score.worth.is_proved()) {
-                let child = key.after(score.cell);
-                worst = plies + 1.0 + DROP_OUT_PLIES * (best.win_rate() - score.worth.win_rate());
+            let (mut worst, mut has_leaf) = (cost, false);
+            for (cell, move_cost) in turn.costs(line, plan) {
+                let child = key.after(cell);
+                worst = worst.max(cost + move_cost);
                 has_leaf |= !self.lines.contains_key(&child);
-                queue.push(worst, Step::Enter(child));
+                queue.push(cost + move_cost, Step::Enter(child, turn.next()));
             }
             if !has_leaf {
                 queue.push(worst, Step::Widen(key));

@@ -64,6 +64,10 @@ fn opening(size: &str, cell: &str) -> Key {
     Key::new(&board(size, cell, ""), Color::White)
 }
 
+fn after(key: Key, cell: &str) -> Key {
+    key.after(cell.parse().unwrap())
+}
+
 fn cells_of(scores: &[Score]) -> CellSet {
     scores.iter().map(|score| score.cell).collect()
 }
@@ -154,7 +158,7 @@ fn every_defence_against_a_hard_proof_has_its_answer() {
 }
 
 #[test]
-fn drop_out_prefers_even_openings_and_charges_a_ply_for_two_percent() {
+fn drop_out_prefers_even_openings_and_likely_moves() {
     let (even, strong, weak) = (opening("9", "a2"), opening("9", "e5"), opening("9", "a1"));
     let mut book = Book::default();
     for root in plan("9").roots() {
@@ -164,14 +168,28 @@ fn drop_out_prefers_even_openings_and_charges_a_ply_for_two_percent() {
     book.lines.insert(even, line(&[("e5", 500), ("d5", 490), ("c5", 470)]));
     book.lines.insert(strong, line(&[("d4", 100)]));
     book.lines.insert(weak, line(&[("e5", 900)]));
-    let after = |key: Key, cell: &str| key.after(cell.parse().unwrap());
     let deeper = after(even, "e5");
     book.lines.insert(deeper, line(&[("c3", 500)]));
     let next = |plan: Plan, count| book.to_search(&plan, &HashSet::new(), count);
-    assert_eq!(next(plan("9"), 3), [after(even, "d5"), after(deeper, "c3"), after(even, "c5")]);
+    assert_eq!(next(plan("9"), 3), [after(deeper, "c3"), after(even, "d5"), after(even, "c5")]);
     assert_eq!(next(Plan { swap: false, ..plan("9") }, 1), [after(strong, "d4")]);
     let starts = vec![(*weak.board(), Color::Black)];
     assert_eq!(next(Plan { starts, ..plan("9") }, 9), [after(weak, "e5")]);
+}
+
+#[test]
+fn a_line_in_which_both_players_err_comes_after_two_errors_by_one() {
+    let root = opening("9", "a2");
+    let erred = after(root, "c5");
+    let answered = after(erred, "d6");
+    let mut book = Book::default();
+    book.lines.insert(root, line(&[("e5", 500), ("c5", 470)]));
+    book.lines.insert(erred, line(&[("d6", 530), ("g7", 510)]));
+    book.lines.insert(answered, line(&[("h2", 470), ("b8", 440)]));
+    let plan = Plan { starts: vec![(*root.board(), Color::Black)], ..plan("9") };
+    let order =
+        [after(root, "e5"), after(answered, "h2"), after(answered, "b8"), after(erred, "g7")];
+    assert_eq!(book.to_search(&plan, &HashSet::new(), 9), order);
 }
 
 #[test]
