@@ -200,3 +200,13 @@ fn a_search_for_the_reply_does_not_reverse_the_books_refusal_to_swap() {
     assert!(decision.report.simulations > 0 && decision.report.value.win_rate() < 0.5);
     assert!(!decision.action.is_swap());
 }
+
+#[test]
+fn with_no_time_the_networks_first_choice_is_played_and_its_value_reported() {
+    let (mut engine, board) = (engine(Settings::default()), board("9", "e5", ""));
+    let report = engine.analyze(&board, Color::White, Request::new().time(Duration::ZERO));
+    assert_eq!(report.simulations, 0);
+    assert!(report.candidates.iter().all(|one| one.prior <= report.candidates[0].prior));
+    let impression = engine.evaluate(&board, Color::White).win_rate;
+    assert!(impression < 0.4 && (report.value.win_rate() - impression).abs() < 0.01);
+}

@@ -13,11 +13,12 @@ use super::pace::{Contender, Pace, Pacer};
 use super::solver_budget::solver_budget;
 use super::tree::Tree;
 use super::walker::Walker;
-use super::{Goal, Outcome, Report, Task, Value};
+use super::{Candidate, Goal, Outcome, Report, Task, Value};
 use crate::board::Size;
 use crate::control::{Control, PROGRESS_INTERVAL, StopFlag};
 use crate::knowledge::Proof;
 use crate::net::{Cache, Network};
+use crate::params::Evaluator;
 use crate::solver::Scratch;
 
 /// Visit counts have 32 bits, so the search ends well before they overflow.
@@ -76,6 +77,11 @@ impl<'a> Run<'a> {
         let mut reported = self.started;
         let mut pacer = Pacer::new(self.task.control.time_left().unwrap_or_default());
         let _ends_the_others = self.done.raise_on_drop();
+        // One simulation would double the cost of a move that has no time, and go to the top prior.
+        let has_priors = (self.tree.evaluator, self.task.goal) == (Evaluator::Network, Goal::Win);
+        if has_priors && self.control.should_stop() {
+            return;
+        }
         while self.step(&mut walker) && !self.has_enough(&mut pacer) {
             if reported.elapsed() >= PROGRESS_INTERVAL {
                 self.drop_refuted_moves();
@@ -206,9 +212,13 @@ impl<'a> Run<'a> {
 
     fn report(&self) -> Report {
         let candidates = self.tree.candidates(self.task.goal);
+        let value = |best: &Candidate| match (best.value, best.visits) {
+            (Value::Estimate(_), 0) => Value::Estimate(1.0 - self.tree.win_rate(&self.tree.root)),
+            (value, _) => value,
+        };
         Report {
             mover: self.task.position.mover,
-            value: candidates.first().map_or(Value::Loss, |best| best.value),
+            value: candidates.first().map_or(Value::Loss, value),
             candidates,
             simulations: self.reserved.load(Ordering::Relaxed),
             elapsed: self.started.elapsed(),
