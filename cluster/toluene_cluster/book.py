@@ -1,8 +1,8 @@
 """Build an opening book, with a job for each first move or --line at a time."""
 
 # Each line has a book of its own, which its jobs grow in turn; their merge is the result. Within
-# a line the engine chooses the positions. Between lines the driver does, by the same drop-out
-# rule (Lincke, 2000), with the depth of a line guessed from its size.
+# a line the engine chooses the positions. Between lines the driver does: a line grows in
+# proportion to the chance that a game begins with it.
 
 import argparse
 import math
@@ -22,10 +22,8 @@ EXAMPLE = "--dir 11x11 --size 11 --positions 20000"
 BOOK, MERGED = "line.book", "merged.book"
 # In a shard: the size that its job was asked to reach.
 ASKED = "asked"
-# As in the engine, a concession of 2% costs a ply.
-DROP_OUT_PLIES = 50
-# The factor by which a line is taken to grow with each ply.
-GROWTH = 3
+# As in the engine: that chance is exp(-OPENER_CARE * the win rate that the first move gives up).
+OPENER_CARE = 15
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -111,10 +109,10 @@ class Build:
     def positions(self) -> int:
         return self.start + sum(line.positions - self.start for line in self.lines) - self.overlap
 
-    def plies(self, line: Line) -> float:
+    def cost(self, line: Line) -> float:
         concession = line.win_rate if self.options.no_swap else abs(line.win_rate - 0.5)
-        depth = math.log(max(line.positions - self.start, 1), GROWTH)
-        return depth + (0 if self.options.line else DROP_OUT_PLIES * concession)
+        depth = math.log(max(line.positions - self.start, 1))
+        return depth + (0 if self.options.line else OPENER_CARE * concession)
 
     def next_job(self, folder: Folder) -> tuple[Line, Job] | None:
         growing = [line for line in self.lines if not line.is_complete]
@@ -125,11 +123,11 @@ class Build:
             return line, self.job(line, {})
         promised = sum(max((one.asked or 0) - one.positions, 0) for one in self.pool.running)
         room = self.target - self.positions() - promised
-        line = min(idle, key=self.plies, default=None)
+        line = min(idle, key=self.cost, default=None)
         if line is None or room <= 0:
             return None
         # A worker rather waits than spends the book on a line that is far less likely.
-        if self.target < math.inf and self.plies(line) > min(map(self.plies, growing)) + 1:
+        if self.target < math.inf and self.cost(line) > min(map(self.cost, growing)) + 1:
             return None
         doubling = max(line.positions - self.start, 2)
         line.asked = line.positions + int(min(room, doubling, self.options.job_positions))
