@@ -27,14 +27,14 @@ impl Turn {
         if self == Self::Book { Self::Opponent } else { Self::Book }
     }
 
-    /// What it would cost to give up a whole game. The book strays only to test a close rival.
+    /// What it would cost to give up a whole game. The book all but keeps to its choice in play.
     fn care(self) -> f64 {
         if self == Self::Book { 150.0 } else { 50.0 }
     }
 
     /// The line's unproved moves, and the cost of each.
     fn costs(self, line: &Line, plan: &Plan) -> Vec<(Cell, f64)> {
-        // A deep line draws the book, but the opponent knows no more of it than one search shows.
+        // A deep line draws the book as it does in play, but is no likelier for the opponent.
         let most_work = if self == Self::Book { u64::MAX } else { plan.settings.max_games };
         let appeal = |score: &Score| {
             self.care() * (score.worth.win_rate() + credit_for_work(score.work.min(most_work)))

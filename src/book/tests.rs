@@ -193,6 +193,18 @@ fn a_line_in_which_both_players_err_comes_after_two_errors_by_one() {
 }
 
 #[test]
+fn the_book_follows_its_deep_line_and_a_thin_estimate_counts_for_less() {
+    let root = opening("9", "a2");
+    let moves = [("d5", 505, 5), ("e5", 500, 50), ("c5", 480, 1_000_000)];
+    let moves = moves.map(|(cell, rate, work)| score(cell, Worth::Estimate(rate), work)).into();
+    let mut book = Book::default();
+    book.lines.insert(root, Line { moves, ..Line::default() });
+    let plan = Plan { starts: vec![(*root.board(), Color::Black)], ..plan("9") };
+    let order = ["c5", "e5", "d5"].map(|cell| after(root, cell));
+    assert_eq!(book.to_search(&plan, &HashSet::new(), 9), order);
+}
+
+#[test]
 fn merging_depends_on_neither_order_nor_grouping() {
     let [a, b, c] = [(1, "a2"), (2, "a2"), (3, "c3")].map(|(seed, first)| {
         let starts = vec![(board("7", first, ""), Color::White)];

@@ -83,13 +83,12 @@ impl Engine {
         if !self.settings.uses_knowledge() {
             return self.merely_filled(board, mover, moves);
         }
-        let (analyzer, share) =
-            (&mut self.scratches[0].analyzer, control.share(ANALYSIS_TIME_SHARE));
-        let analysis = if patience.should_stop() {
-            None
-        } else {
-            analyzer.analyze_board(board, mover, FillKind::Lasting, &share)
-        };
+        let analysis = self.scratches[0].analyzer.analyze_board(
+            board,
+            mover,
+            FillKind::Lasting,
+            &control.share(ANALYSIS_TIME_SHARE),
+        );
         let mut open = match analysis {
             None => self.merely_filled(board, mover, moves),
             Some(Analysis { verdict: Verdict::Proved(proof), .. }) => return Root::Proved(proof),

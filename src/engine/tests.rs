@@ -207,6 +207,19 @@ fn with_no_time_the_networks_first_choice_is_played_and_its_value_reported() {
     let report = engine.analyze(&board, Color::White, Request::new().time(Duration::ZERO));
     assert_eq!(report.simulations, 0);
     assert!(report.candidates.iter().all(|one| one.prior <= report.candidates[0].prior));
+    assert_eq!(report.candidates[0].value, report.value);
     let impression = engine.evaluate(&board, Color::White).win_rate;
     assert!(impression < 0.4 && (report.value.win_rate() - impression).abs() < 0.01);
+}
+
+#[test]
+fn with_no_time_a_win_by_fill_in_is_still_proved() {
+    for evaluator in EVALUATORS {
+        let mut engine = engine(Settings { evaluator, ..Settings::default() });
+        let request = Request::new().time(Duration::ZERO);
+        assert_eq!(
+            engine.analyze(&board("3", "b2", "a1"), Color::Black, request).value,
+            Value::Win
+        );
+    }
 }

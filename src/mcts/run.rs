@@ -77,7 +77,7 @@ impl<'a> Run<'a> {
         let mut reported = self.started;
         let mut pacer = Pacer::new(self.task.control.time_left().unwrap_or_default());
         let _ends_the_others = self.done.raise_on_drop();
-        // One simulation would double the cost of a move that has no time, and go to the top prior.
+        // With no time, one simulation is a third of a move's cost, and it goes to the top prior.
         let has_priors = (self.tree.evaluator, self.task.goal) == (Evaluator::Network, Goal::Win);
         if has_priors && self.control.should_stop() {
             return;
@@ -211,14 +211,16 @@ impl<'a> Run<'a> {
     }
 
     fn report(&self) -> Report {
-        let candidates = self.tree.candidates(self.task.goal);
-        let value = |best: &Candidate| match (best.value, best.visits) {
-            (Value::Estimate(_), 0) => Value::Estimate(1.0 - self.tree.win_rate(&self.tree.root)),
-            (value, _) => value,
-        };
+        let mut candidates = self.tree.candidates(self.task.goal);
+        if let Some(Candidate { visits: 0, value: Value::Estimate(win_rate), .. }) =
+            candidates.first_mut()
+        {
+            // With no simulation, the position's own value is all that is known of its best move.
+            *win_rate = 1.0 - self.tree.win_rate(&self.tree.root);
+        }
         Report {
             mover: self.task.position.mover,
-            value: candidates.first().map_or(Value::Loss, value),
+            value: candidates.first().map_or(Value::Loss, |best| best.value),
             candidates,
             simulations: self.reserved.load(Ordering::Relaxed),
             elapsed: self.started.elapsed(),
