@@ -3,6 +3,8 @@
 //! Activations have seven bits, so that AVX2's saturating sums of two products never saturate.
 
 #[cfg(target_arch = "x86_64")]
+mod amx;
+#[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
@@ -61,7 +63,8 @@ pub struct Job<'a> {
     pub filter: &'a Filter,
     /// The inputs of every slot.
     pub activations: &'a [u8],
-    /// The slots to compute, in rising order, and the slots from one row to the next.
+    /// The slots to compute, which are whole rows but for their ends, and the slots from one row to
+    /// the next.
     pub slots: &'a [u16],
     pub stride: usize,
 }
@@ -90,6 +93,8 @@ pub enum Kernel {
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Amx(amx::Amx),
 }
 
 impl Kernel {
@@ -101,6 +106,8 @@ impl Kernel {
             avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            amx::Amx::detect().map(Self::Amx),
         ];
         kernels.into_iter().flatten()
     }
@@ -116,6 +123,8 @@ impl Kernel {
             Self::Avx2(_) => "AVX2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "AVX-512 VNNI",
+            #[cfg(target_arch = "x86_64")]
+            Self::Amx(_) => "AMX",
         }
     }
 
@@ -128,6 +137,8 @@ impl Kernel {
             Self::Avx2(cpu) => cpu.vectorise(work),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(cpu) => cpu.vectorise(work),
+            #[cfg(target_arch = "x86_64")]
+            Self::Amx(cpu) => cpu.vectorise(work),
         }
     }
 
@@ -139,6 +150,8 @@ impl Kernel {
             Self::Avx2(cpu) => cpu.convolve(job, sums),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(cpu) => cpu.convolve(job, sums),
+            #[cfg(target_arch = "x86_64")]
+            Self::Amx(cpu) => cpu.convolve(job, sums),
         }
     }
 }
@@ -169,8 +182,8 @@ mod tests {
         // Eight weights of 64 only just fit a 16-bit sum, and eight of 65 do not.
         let extremes = [None, Some(64), Some(65), Some(127)];
         for (groups, extreme) in (1..=9).flat_map(|groups| extremes.map(|size| (groups, size))) {
-            let inputs = 4 * rng.random_range(1..=12);
-            let (stride, rows) = (rng.random_range(3..=7), rng.random_range(3..=6));
+            let inputs = 4 * rng.random_range(1..=34);
+            let (stride, rows) = (rng.random_range(3..=21), rng.random_range(3..=5));
             let mut weight = || match extreme {
                 Some(size) => [-size, size][rng.random_range(0..2)],
                 None => rng.random(),
