@@ -2,7 +2,10 @@
 //! weights for a group of channels.
 //!
 //! Tiles 0 to 2 hold sums, 3 to 5 weights, and 6 activations. Stable Rust has no intrinsics for
-//! them, and never uses them itself.
+//! them and never uses them itself, so they keep their values from one `asm!` to the next.
+//!
+//! The tiles fill most of the signal stack that Rust gives a thread. Once it has used them, a stack
+//! overflow ends the process without the usual message.
 
 #![expect(unsafe_code, reason = "instructions that are chosen at run time")]
 
@@ -14,7 +17,21 @@ use super::avx512::Avx512;
 use super::{GROUP, Job, Quad};
 
 const TILE_ROWS: usize = 16;
+/// Both a quad and the sums of a group fill one row of a tile.
 const ROW_BYTES: usize = 64;
+const _: () = assert!(size_of::<Quad>() == ROW_BYTES && size_of::<[i32; GROUP]>() == ROW_BYTES);
+
+/// Runs instructions that change tiles.
+macro_rules! tile_asm {
+    ($($arguments:tt)*) => {
+        asm!(
+            $($arguments)*,
+            out("tmm0") _, out("tmm1") _, out("tmm2") _, out("tmm3") _,
+            out("tmm4") _, out("tmm5") _, out("tmm6") _, out("tmm7") _,
+            options(nostack, readonly),
+        )
+    };
+}
 
 /// A value exists only if this process may use these instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +40,13 @@ pub struct Amx(Avx512);
 impl Amx {
     pub fn detect() -> Option<Self> {
         static FOUND: LazyLock<Option<Amx>> = LazyLock::new(|| {
+            const TILES_AND_INT8: u32 = 0b11 << 24;
+            const TILE_STATE: u64 = 0b11 << 17;
             let vectors = Avx512::detect()?;
-            let tiles_and_int8 = __cpuid_count(7, 0).edx >> 24 & 3 == 3;
+            let present = __cpuid_count(7, 0).edx & TILES_AND_INT8 == TILES_AND_INT8;
             // SAFETY: every processor with AVX-512 has `xgetbv`.
-            let saved_by_system = unsafe { _xgetbv(0) } >> 17 & 3 == 3;
-            (tiles_and_int8 && saved_by_system && permitted()).then_some(Amx(vectors))
+            let saved_by_system = unsafe { _xgetbv(0) } & TILE_STATE == TILE_STATE;
+            (present && saved_by_system && request_permission()).then_some(Amx(vectors))
         });
         *FOUND
     }
@@ -42,8 +61,9 @@ impl Amx {
         let (width, groups) = (job.stride - 2, job.filter.groups);
         let strip = Strip::new(width, job.filter.inputs);
         // SAFETY: `detect` found AMX, and a strip fits the tiles.
-        unsafe { asm!("ldtilecfg [{}]", in(reg) &strip.tile_shapes(), options(nostack, readonly)) };
+        unsafe { tile_asm!("ldtilecfg [{}]", in(reg) &strip.tile_shapes()) };
         for (row, sums) in job.slots.chunks(width).zip(sums.chunks_mut(width * groups)) {
+            debug_assert_eq!(usize::from(row[width - 1] - row[0]), width - 1);
             // The strips of a long row may overlap.
             for first in (0..width).step_by(strip.cells).map(|at| at.min(width - strip.cells)) {
                 let (slot, sums) = (row[first], &mut sums[first * groups..]);
@@ -60,13 +80,13 @@ impl Amx {
             }
         }
         // SAFETY: `detect` found AMX. Released tiles cost nothing in a switch of threads.
-        unsafe { asm!("tilerelease", options(nostack, nomem)) };
+        unsafe { tile_asm!("tilerelease") };
     }
 }
 
 /// Linux saves the tiles only of a process that asks it to.
 #[cfg(target_os = "linux")]
-fn permitted() -> bool {
+fn request_permission() -> bool {
     use nix::libc::{SYS_arch_prctl, c_long, syscall};
     const ARCH_REQ_XCOMP_PERM: c_long = 0x1023;
     const XFEATURE_XTILEDATA: c_long = 18;
@@ -75,8 +95,8 @@ fn permitted() -> bool {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn permitted() -> bool {
-    true
+fn request_permission() -> bool {
+    cfg!(windows)
 }
 
 /// What one instruction covers: `depth` inputs of each of `cells` neighbours in a row.
@@ -87,23 +107,25 @@ struct Strip {
 }
 
 /// The operand of `ldtilecfg`.
+#[derive(Default)]
 #[repr(C, align(64))]
 struct TileShapes {
-    palette: [u8; 16],
+    palette: u8,
+    zeros: [u8; 15],
     row_bytes: [u16; 16],
     rows: [u8; 16],
 }
 
 impl Strip {
-    /// The depth divides the inputs, so that no load passes the end of a tap.
+    /// A row has the fewest strips, of equal length. The depth divides the inputs, so that no load
+    /// passes the end of a tap.
     fn new(width: usize, inputs: usize) -> Self {
-        let depth = (8..=ROW_BYTES).rev().step_by(4).find(|&depth| inputs.is_multiple_of(depth));
-        Self { cells: width.div_ceil(width.div_ceil(TILE_ROWS)), depth: depth.unwrap_or(4) }
+        let depths = (4..=ROW_BYTES).step_by(4).filter(|&depth| inputs.is_multiple_of(depth));
+        Self { cells: width.div_ceil(width.div_ceil(TILE_ROWS)), depth: depths.fold(4, usize::max) }
     }
 
     fn tile_shapes(self) -> TileShapes {
-        let mut shapes = TileShapes { palette: [0; _], row_bytes: [0; _], rows: [0; _] };
-        shapes.palette[0] = 1;
+        let mut shapes = TileShapes { palette: 1, ..TileShapes::default() };
         shapes.row_bytes[..6].fill(ROW_BYTES as u16);
         shapes.row_bytes[6] = self.depth as u16;
         shapes.rows[..7].fill(self.cells as u8);
@@ -114,7 +136,7 @@ impl Strip {
     /// Computes `GROUPS` groups from `group` on, for the cells from `slot` on.
     ///
     /// # Safety
-    /// The filter must have these groups, and the tiles the shapes of a strip for its inputs.
+    /// The filter must have these groups, and the tiles this strip's shapes, made for its inputs.
     unsafe fn convolve<const GROUPS: usize>(
         self,
         job: &Job<'_>,
@@ -130,11 +152,11 @@ impl Strip {
         // SAFETY: each cell's runs lie in `windows`, and its sums in `sums`. `Filter::new` checked
         // that each four inputs have their quads.
         unsafe {
-            asm!("tilezero tmm0", "tilezero tmm1", "tilezero tmm2", options(nostack, nomem));
+            tile_asm!("tilezero tmm0", "tilezero tmm1", "tilezero tmm2");
             for (start, length) in job.runs() {
                 for offset in (start..start + length).step_by(self.depth) {
                     let taps = windows.as_ptr().add(offset);
-                    asm!("tileloadd tmm6, [{} + {}]", in(reg) taps, in(reg) inputs, options(nostack, readonly));
+                    tile_asm!("tileloadd tmm6, [{} + {}]", in(reg) taps, in(reg) inputs);
                     let quads = job.filter.quads.as_ptr().add(quad);
                     multiply::<0>(quads, pitch);
                     if GROUPS > 1 {
@@ -157,22 +179,26 @@ impl Strip {
     }
 }
 
-/// Adds the activations times these weights to a tile of sums. Rows lie `pitch` bytes apart.
+/// Adds the activations times these weights to a tile of sums.
+///
+/// # Safety
+/// The tiles must have their shapes, and a quad must lie every `pitch` bytes for each of their rows.
 unsafe fn multiply<const SUMS: u8>(quads: *const Quad, pitch: usize) {
     // SAFETY: the caller vouches for the tiles and the memory.
     unsafe {
-        asm!(
+        tile_asm!(
             "tileloadd tmm{weights}, [{quads} + {pitch}]",
             "tdpbusd tmm{sums}, tmm6, tmm{weights}",
             sums = const SUMS,
             weights = const SUMS + 3,
             quads = in(reg) quads,
-            pitch = in(reg) pitch,
-            options(nostack, readonly),
+            pitch = in(reg) pitch
         );
     }
 }
 
+/// # Safety
+/// The tile must have its shape, and room must lie every `pitch` bytes for each of its rows.
 unsafe fn store<const SUMS: u8>(to: *mut [i32; GROUP], pitch: usize) {
     // SAFETY: the caller vouches for the tile and the memory.
     unsafe {

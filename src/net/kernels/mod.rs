@@ -63,9 +63,9 @@ pub struct Job<'a> {
     pub filter: &'a Filter,
     /// The inputs of every slot.
     pub activations: &'a [u8],
-    /// The slots to compute, which are whole rows but for their ends, and the slots from one row to
-    /// the next.
+    /// The slots of the board's cells, in whole rows of `stride - 2`.
     pub slots: &'a [u16],
+    /// The slots from one row to the next.
     pub stride: usize,
 }
 
@@ -176,36 +176,55 @@ mod tests {
         inputs.enumerate().map(product).sum()
     }
 
+    fn assert_plain_sums(filter: &Filter, width: usize, mut activation: impl FnMut() -> u8) {
+        let (stride, rows) = (width + 2, 4);
+        let activations = (0..stride * rows * filter.inputs).map(|_| activation());
+        let slots = (stride..stride * (rows - 1)).filter(|slot| (slot + 1) % stride > 1);
+        let job = Job {
+            filter,
+            activations: &activations.collect::<Vec<_>>(),
+            slots: &slots.map(|slot| slot as u16).collect::<Vec<_>>(),
+            stride,
+        };
+        let outputs = |&slot: &u16| (0..filter.groups * GROUP).map(move |output| (slot, output));
+        let expected = job.slots.iter().flat_map(outputs);
+        let expected: Vec<_> =
+            expected.map(|(slot, output)| plain_sum(&job, slot.into(), output)).collect();
+        for kernel in Kernel::available() {
+            let mut sums = vec![[1; GROUP]; job.slots.len() * filter.groups];
+            kernel.convolve(&job, &mut sums);
+            let shape = (width, filter.inputs, filter.groups);
+            assert!(sums.as_flattened() == expected, "{} on {shape:?}", kernel.name());
+        }
+    }
+
+    fn filter(inputs: usize, groups: usize, mut weight: impl FnMut() -> i8) -> Filter {
+        let bytes: Vec<_> = (0..TAPS * inputs * groups * GROUP).map(|_| weight()).collect();
+        Filter::new(bytemuck::pod_collect_to_vec(&bytes), inputs, groups)
+    }
+
     #[test]
     fn every_kernel_gives_the_plain_sums() {
         let mut rng = seeded(1);
+        for inputs in [4, 20, 48, 64, 80, 128] {
+            for groups in 1..=9 {
+                let filter = filter(inputs, groups, || rng.random());
+                for width in [1, rng.random_range(2..=15), 16, rng.random_range(17..=19)] {
+                    assert_plain_sums(&filter, width, || rng.random_range(0..=MAX_ACTIVATION));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn no_kernel_overflows() {
+        let mut rng = seeded(1);
         // Eight weights of 64 only just fit a 16-bit sum, and eight of 65 do not.
-        let extremes = [None, Some(64), Some(65), Some(127)];
-        for (groups, extreme) in (1..=9).flat_map(|groups| extremes.map(|size| (groups, size))) {
-            let inputs = 4 * rng.random_range(1..=34);
-            let (stride, rows) = (rng.random_range(3..=21), rng.random_range(3..=5));
-            let mut weight = || match extreme {
-                Some(size) => [-size, size][rng.random_range(0..2)],
-                None => rng.random(),
-            };
-            let bytes: Vec<i8> = (0..TAPS * inputs * groups * GROUP).map(|_| weight()).collect();
-            let lowest = if extreme.is_some() { MAX_ACTIVATION } else { 0 };
-            let activations = (0..stride * rows * inputs).map(|_| rng.random_range(lowest..=127));
-            let slots = (stride..stride * (rows - 1)).filter(|slot| (slot + 1) % stride > 1);
-            let job = Job {
-                filter: &Filter::new(bytemuck::pod_collect_to_vec(&bytes), inputs, groups),
-                activations: &activations.collect::<Vec<_>>(),
-                slots: &slots.map(|slot| slot as u16).collect::<Vec<_>>(),
-                stride,
-            };
-            let outputs = |&slot: &u16| (0..groups * GROUP).map(move |output| (slot, output));
-            let expected = job.slots.iter().flat_map(outputs);
-            let expected: Vec<_> =
-                expected.map(|(slot, output)| plain_sum(&job, slot.into(), output)).collect();
-            for kernel in Kernel::available() {
-                let mut sums = vec![[1; GROUP]; job.slots.len() * groups];
-                kernel.convolve(&job, &mut sums);
-                assert_eq!(sums.as_flattened(), expected, "{}", kernel.name());
+        for size in [64, 65, 127] {
+            for groups in 1..=9 {
+                let inputs = 4 * rng.random_range(1..=12);
+                let filter = filter(inputs, groups, || [-size, size][rng.random_range(0..2)]);
+                assert_plain_sums(&filter, rng.random_range(1..=5), || MAX_ACTIVATION);
             }
         }
     }
