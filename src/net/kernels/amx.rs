@@ -145,17 +145,16 @@ impl Strip {
         sums: &mut [[i32; GROUP]],
     ) {
         let (inputs, groups) = (job.filter.inputs, job.filter.groups);
-        let first = (usize::from(slot) - job.stride) * inputs;
-        let windows = &job.activations[first..][..(2 * job.stride + self.cells) * inputs];
+        let window = job.window(slot, self.cells);
         let (sums, pitch) = (sums[group..self.cells * groups].as_mut_ptr(), groups * ROW_BYTES);
         let mut quad = group;
-        // SAFETY: each cell's runs lie in `windows`, and its sums in `sums`. `Filter::new` checked
+        // SAFETY: each cell's runs lie in `window`, and its sums in `sums`. `Filter::new` checked
         // that each four inputs have their quads.
         unsafe {
             tile_asm!("tilezero tmm0", "tilezero tmm1", "tilezero tmm2");
             for (start, length) in job.runs() {
                 for offset in (start..start + length).step_by(self.depth) {
-                    let taps = windows.as_ptr().add(offset);
+                    let taps = window.as_ptr().add(offset);
                     tile_asm!("tileloadd tmm6, [{} + {}]", in(reg) taps, in(reg) inputs);
                     let quads = job.filter.quads.as_ptr().add(quad);
                     multiply::<0>(quads, pitch);

@@ -46,7 +46,7 @@ impl Avx2 {
         assert!(job.stride >= 1);
         let filter = job.filter;
         let layout = || (0..filter.groups).map(|group| Bunches::new(filter, group)).collect();
-        let start = |&slot| job.window(slot).as_ptr().addr() - job.activations.as_ptr().addr();
+        let start = |&slot| job.window(slot, 1).as_ptr().addr() - job.activations.as_ptr().addr();
         let windows: Vec<_> = job.slots.iter().map(start).collect();
         // Side by side and aligned, one group's sums stay in the first cache.
         let mut wide = Vec::new();

@@ -65,7 +65,7 @@ fn tiles<const CELLS: usize, const GROUPS: usize>(
         let cells: [usize; CELLS] = from_fn(|cell| (first + cell).min(job.slots.len() - 1));
         let mut windows = [std::ptr::null(); CELLS];
         for cell in 0..CELLS {
-            windows[cell] = job.window(job.slots[cells[cell]]).as_ptr();
+            windows[cell] = job.window(job.slots[cells[cell]], 1).as_ptr();
         }
         let mut tile = [[_mm512_setzero_si512(); GROUPS]; CELLS];
         let mut quad = group;

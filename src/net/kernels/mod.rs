@@ -78,10 +78,10 @@ impl Job<'_> {
         std::array::from_fn(|run| (starts[run] * self.filter.inputs, lengths[run]))
     }
 
-    /// The activations from the first tap of `slot` to its last.
-    fn window(&self, slot: u16) -> &[u8] {
+    /// The activations from the first tap to the last of `cells` cells in a row, from `slot` on.
+    fn window(&self, slot: u16, cells: usize) -> &[u8] {
         let first = (usize::from(slot) - self.stride) * self.filter.inputs;
-        &self.activations[first..][..(2 * self.stride + 1) * self.filter.inputs]
+        &self.activations[first..][..(2 * self.stride + cells) * self.filter.inputs]
     }
 }
 

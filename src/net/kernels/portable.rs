@@ -12,7 +12,7 @@ pub fn convolve(job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
     for (&slot, sums) in job.slots.iter().zip(sums.chunks_mut(job.filter.groups)) {
         taps.clear();
         for (start, length) in job.runs() {
-            taps.extend(job.window(slot)[start..][..length].iter().map(|&tap| i16::from(tap)));
+            taps.extend(job.window(slot, 1)[start..][..length].iter().map(|&tap| i16::from(tap)));
         }
         taps.resize(length, 0);
         for (sum, weights) in sums.as_flattened_mut().iter_mut().zip(by_output.chunks(length)) {
