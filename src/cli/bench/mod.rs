@@ -5,6 +5,7 @@ mod latency;
 mod middle_games;
 mod network;
 mod search;
+mod signature;
 mod solver;
 
 use std::time::Duration;
@@ -43,6 +44,8 @@ enum Benchmark {
     Network(network::Args),
     /// Processor time to solve positions, and whether the peer finds the same winners
     Solver(solver::Args),
+    /// One number from fixed searches and solves, which changes only if their results do
+    Signature,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
@@ -55,6 +58,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         Some(Benchmark::Network(_)) if peer.is_some() => anyhow::bail!("bench network has no peer"),
         Some(Benchmark::Network(args)) => network::run(args),
         Some(Benchmark::Solver(args)) => solver::run(args, peer),
+        Some(Benchmark::Signature) if peer.is_some() => {
+            anyhow::bail!("bench signature has no peer")
+        }
+        Some(Benchmark::Signature) => signature::run(),
     }
 }
 
