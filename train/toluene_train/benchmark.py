@@ -61,7 +61,8 @@ def main() -> None:
     torch.set_num_threads(1)
     engine = Engine(options.engine, threads=1)
     flags = ["--net", options.network, "--sizes", ",".join(SIZES)]
-    subprocess.run([engine.program, "bench", "network", *flags], check=True)
+    command = [engine.program, "bench", "network", *flags]
+    subprocess.run(command, stdin=subprocess.DEVNULL, check=True)
     for size in SIZES:
         with tempfile.TemporaryDirectory() as folder:
             for peer, time in time_peers(engine, options.network, size, Path(folder)).items():

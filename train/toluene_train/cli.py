@@ -4,6 +4,7 @@ import argparse
 import math
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from .files import load_network
 from .learner import Learner
 from .loop import Loop, Recipe
 from .model import GROUP_CHANNELS, Network
+from .outputs import sole_writer
+from .ownership import check_outputs
 from .run import Run
 
 SIZES = (
@@ -27,6 +30,13 @@ def count(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
     return int(text)
+
+
+def usable_cores() -> int:
+    """Under `taskset` or Slurm, that is fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def parser() -> argparse.ArgumentParser:
@@ -51,18 +61,24 @@ def parser() -> argparse.ArgumentParser:
     add("--rating-every", type=count, default=10, help="rounds from one rating match to the next")
     add("--rating-size", type=count, default=11, help="the board of those matches")
     add("--rating-pairs", type=count, default=61, help="their pairs of games")
-    add("--cores", type=count, default=os.cpu_count() or 1, help="processor cores to use")
+    add("--cores", type=count, default=usable_cores(), help="processor cores to use")
     add("--seed", type=count, default=1, help="seeds games, batches and new weights")
     add("--engine", default="toluene", help="the toluene program")
     return parser
 
 
 def open_run(options: argparse.Namespace, device: torch.device) -> Run:
-    run = Run.load(options.folder, device)
-    if run is None:
+    saved = Run.load(options.folder, device)
+    # Until a round is finished, a mistyped command can be put right in place.
+    if saved is not None and saved.rounds:
+        run = saved
+        if options.start:
+            print(f"Resuming at round {len(run.rounds)}, so --start is not read", file=sys.stderr)
+    else:
         shape = options.channels or NEW_SHAPE[0], options.blocks or NEW_SHAPE[1]
         network, samples = load_network(options.start) if options.start else (Network(*shape), 0)
         run = Run(options.folder, Learner(network, samples, device))
+    check_outputs(run, saved, filter(None, [options.start, *options.borrow]))
     network = run.learner.average
     channels, blocks = options.channels or network.shape[0], options.blocks or network.shape[1]
     if channels % GROUP_CHANNELS != 0:
@@ -73,8 +89,6 @@ def open_run(options: argparse.Namespace, device: torch.device) -> Run:
         )
     if (channels, blocks) != network.shape:
         run.learner = Learner(network.grown(channels, blocks), run.learner.samples, device)
-    for path in [run.shard(0), run.snapshot(0)]:
-        path.parent.mkdir(parents=True, exist_ok=True)
     return run
 
 
@@ -86,20 +100,34 @@ def train(options: argparse.Namespace) -> None:
     training_cores = 1 if device.type == "cuda" else max(options.cores // 2, 1)
     torch.set_num_threads(training_cores)
     torch.manual_seed(options.seed)
-    run = open_run(options, device)
     engine = Engine(program, threads=max(options.cores - training_cores, 1))
-    loop = Loop(
-        run, engine, Recipe(**{name: vars(options)[name] for name in Recipe.__match_args__})
-    )
-    loop.export()
-    while len(run.rounds) < (options.rounds or math.inf):
-        if sum(done.seconds for done in run.rounds) >= options.hours * 3600:
-            break
-        print(loop.play_round(), flush=True)
+    recipe = Recipe(**{name: vars(options)[name] for name in Recipe.__match_args__})
+    with sole_writer(options.folder):
+        run = open_run(options, device)
+        if options.borrow:
+            # Otherwise a bad shard would show only after the first rounds of games.
+            list(engine.batches(options.borrow, 1, options.seed, device))
+        if not run.rounds:
+            # The checkpoint comes first, because it marks the other files as the run's own.
+            run.save()
+        loop = Loop(run, engine, recipe)
+        loop.export()
+        while len(run.rounds) < (options.rounds or math.inf):
+            if sum(done.seconds for done in run.rounds) >= options.hours * 3600:
+                break
+            print(loop.play_round(), flush=True)
     print(f"The network is {run.latest}")
 
 
+def end_on_signals_as_on_ctrl_c() -> None:
+    for number in signal.Signals:
+        # A signal that is ignored, as SIGHUP is under `nohup`, stays ignored.
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+
+
 def main() -> None:
+    end_on_signals_as_on_ctrl_c()
     try:
         train(parser().parse_args())
     except (OSError, TrainingError) as error:

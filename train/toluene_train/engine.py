@@ -3,9 +3,12 @@
 import json
 import shlex
 import subprocess
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+import threading
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import Any, NamedTuple
 
 import safetensors.torch
@@ -14,6 +17,9 @@ from torch import Tensor
 
 BATCH_SIZE = 64
 RATING_SIMULATIONS = 32
+POLL_SECONDS = 0.1
+# How long an engine that is told to end may take, before it is killed.
+GRACE_SECONDS = 5
 
 
 class TrainingError(Exception):
@@ -34,6 +40,16 @@ class Batch(NamedTuple):
 class Engine:
     program: str
     threads: int
+    _stopped: threading.Event = field(default_factory=threading.Event)
+
+    @contextmanager
+    def stopping_on_error(self) -> Iterator[None]:
+        """An error or an interrupt in the block ends the commands that other threads wait for."""
+        try:
+            yield
+        except BaseException:
+            self._stopped.set()
+            raise
 
     def play(
         self,
@@ -72,7 +88,7 @@ class Engine:
     ) -> Generator[Batch, None, None]:
         flags = ["--count", count, "--seed", seed, "--batch-size", BATCH_SIZE]
         command = [self.program, "batches", *map(str, [*flags, *shards])]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(command, stdin=DEVNULL, stdout=PIPE) as process:
             assert process.stdout is not None
             while length := int.from_bytes(process.stdout.read(8), "little"):
                 tensors = safetensors.torch.load(process.stdout.read(length))
@@ -82,8 +98,22 @@ class Engine:
 
     def _run(self, *arguments: object) -> dict[str, Any]:
         command = [self.program, *map(str, arguments)]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        if result.returncode != 0:
-            raise TrainingError(f"toluene {arguments[0]} failed: {result.stderr.strip()}")
-        summary: dict[str, Any] = json.loads(result.stdout)
+        with subprocess.Popen(
+            command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, text=True
+        ) as process:
+            output, errors = self._communicate(process)
+        if process.returncode != 0:
+            raise TrainingError(f"toluene {arguments[0]} failed: {errors.strip()}")
+        summary: dict[str, Any] = json.loads(output)
         return summary
+
+    def _communicate(self, process: subprocess.Popen[str]) -> tuple[str, str]:
+        while not self._stopped.is_set():
+            with suppress(subprocess.TimeoutExpired):
+                return process.communicate(timeout=POLL_SECONDS)
+        # A request first, so that a match ends its players.
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.communicate(timeout=GRACE_SECONDS)
+        process.kill()
+        raise TrainingError("stopped")

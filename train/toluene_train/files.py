@@ -1,23 +1,25 @@
 """The network file that the engine reads."""
 
-import os
 from pathlib import Path
 
 import safetensors.torch
 
 from .engine import TrainingError
 from .model import Network
+from .outputs import write_atomically
 
 FORMAT = "toluene-network 1"
 
 
-def write_atomically(path: Path, contents: bytes) -> None:
-    partial = path.with_name(path.name + ".partial")
-    with partial.open("wb") as file:
-        file.write(contents)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+def check_format(found: object, *readable: str) -> None:
+    """A format is a name, a space and a version. The newest readable one comes last."""
+    if found in readable:
+        return
+    name, _, newest = readable[-1].rpartition(" ")
+    version = str(found).removeprefix(f"{name} ")
+    is_newer = version.isdecimal() and int(version) > int(newest)
+    advice = "; a newer Toluene wrote it, so keep the file and upgrade" if is_newer else ""
+    raise ValueError(f"its format is {found!r}, not {readable[-1]!r}{advice}")
 
 
 def save_network(network: Network, samples: int, path: Path) -> None:
@@ -32,8 +34,7 @@ def load_network(path: Path) -> tuple[Network, int]:
     try:
         with safetensors.safe_open(path, "pt") as file:
             metadata = file.metadata() or {}
-        if metadata.get("format") != FORMAT:
-            raise ValueError(f"its format is {metadata.get('format')!r}, not {FORMAT!r}")
+        check_format(metadata.get("format"), FORMAT)
         tensors = safetensors.torch.load_file(path)
         blocks = sum(name.endswith("first.weight") for name in tensors)
         network = Network(len(tensors["stem.weight"]), blocks)

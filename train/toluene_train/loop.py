@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import shutil
 import time
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,8 +13,9 @@ import torch
 
 from .calibration import calibrate
 from .engine import BATCH_SIZE, Batch, Engine, TrainingError
-from .files import save_network, write_atomically
+from .files import save_network
 from .history import Round, elo_lead, plot_elo, write_table
+from .outputs import write_atomically
 from .run import Run
 
 # Several batches make a step, so that a step mixes board sizes.
@@ -64,10 +64,11 @@ class Loop:
         samples_before, core_seconds_before = run.learner.samples, core_seconds()
         trains = number >= self.recipe.play_first
         engine = self.engine if trains else replace(self.engine, threads=self.recipe.cores)
-        with ThreadPoolExecutor(1) as executor:
+        run.discard_unfinished_round()
+        with ThreadPoolExecutor(1) as executor, engine.stopping_on_error():
             playing = executor.submit(self._play_and_rate, engine, number)
             losses = self._train(number, playing) if trains else [0.0] * 3
-        positions, elo = playing.result()
+            positions, elo = playing.result()
         policy_loss, value_loss, action_loss = losses
         done = Round(
             number=number,
@@ -87,13 +88,16 @@ class Loop:
             run.anchor = number
         run.save()
         self.export()
-        write_table(run.rounds, run.folder / "history.csv")
-        if elo is not None:
-            plot_elo(run.rounds, run.folder / "elo.svg")
         return done
 
     def export(self) -> None:
-        save_network(self.run.learner.average, self.run.learner.samples, self.run.latest)
+        """Writes the files that follow from the checkpoint."""
+        run = self.run
+        save_network(run.learner.average, run.learner.samples, run.latest)
+        if run.rounds:
+            write_table(run.rounds, run.table)
+            if run.rounds[-1].elo is not None:
+                plot_elo(run.rounds, run.plot)
 
     def _seed(self, number: int) -> int:
         return self.recipe.seed << 32 | number
@@ -109,8 +113,6 @@ class Loop:
         write_atomically(run.snapshot(number), run.latest.read_bytes())
         if number == 0:
             return positions, 0.0
-        # A killed round may have left a match that was played under other flags.
-        shutil.rmtree(run.match(number), ignore_errors=True)
         games = 2 * recipe.rating_pairs
         wins = engine.wins(
             *(run.snapshot(number), run.snapshot(run.anchor), run.match(number)),

@@ -2,19 +2,22 @@
 
 import io
 import pickle
+import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import torch
 
 from .engine import TrainingError
-from .files import write_atomically
+from .files import check_format
 from .history import Round
 from .learner import Learner
+from .outputs import write_atomically
 
 FORMAT = "toluene-checkpoint 2"
 # Version 1 also holds the momenta of other optimisers, which are of no use to this one.
 READABLE_FORMATS = ("toluene-checkpoint 1", FORMAT)
+CHECKPOINT = "checkpoint.pt"
 
 
 @dataclass
@@ -29,6 +32,14 @@ class Run:
     def latest(self) -> Path:
         return self.folder / "latest.safetensors"
 
+    @property
+    def table(self) -> Path:
+        return self.folder / "history.csv"
+
+    @property
+    def plot(self) -> Path:
+        return self.folder / "elo.svg"
+
     def shard(self, number: int) -> Path:
         return self.folder / "shards" / f"{number:05}.safetensors"
 
@@ -37,6 +48,18 @@ class Run:
 
     def match(self, number: int) -> Path:
         return self.folder / "matches" / f"{number:05}"
+
+    def rewritten_files(self) -> list[Path]:
+        return [self.latest, self.folder / CHECKPOINT, self.table, self.plot]
+
+    def files_of_round(self, number: int) -> list[Path]:
+        return [self.shard(number), self.snapshot(number), self.match(number)]
+
+    def discard_unfinished_round(self) -> None:
+        """The engine replaces no shard, and resumes no match that had other flags."""
+        number = len(self.rounds)
+        self.shard(number).unlink(missing_ok=True)
+        shutil.rmtree(self.match(number), ignore_errors=True)
 
     def save(self) -> None:
         state = {
@@ -47,18 +70,17 @@ class Run:
         }
         contents = io.BytesIO()
         torch.save(state, contents)
-        write_atomically(self.folder / "checkpoint.pt", contents.getvalue())
+        write_atomically(self.folder / CHECKPOINT, contents.getvalue())
 
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> "Run | None":
         """None if the folder has no checkpoint."""
-        path = folder / "checkpoint.pt"
+        path = folder / CHECKPOINT
         if not path.exists():
             return None
         try:
             state = torch.load(path, device, weights_only=True)
-            if state["format"] not in READABLE_FORMATS:
-                raise ValueError(f"its format is {state['format']!r}, not {FORMAT!r}")
+            check_format(state["format"], *READABLE_FORMATS)
             rounds = [Round(**done) for done in state["rounds"]]
             return cls(
                 folder, Learner.from_state(state["learner"], device), rounds, state["anchor"]
