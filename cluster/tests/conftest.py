@@ -44,9 +44,16 @@ def has_ended(process):
         return True
 
 
+def command_line(process):
+    try:
+        return process.cmdline()
+    except psutil.Error:
+        return []
+
+
 def toluene(arguments):
     command = [TOLUENE, *shlex.split(arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.check_output(command, stdin=subprocess.DEVNULL, text=True)
 
 
 class Cluster:

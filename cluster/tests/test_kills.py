@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import psutil
-from conftest import has_ended, toluene, wait_until
+from conftest import command_line, has_ended, toluene, wait_until
 
 from toluene_cluster.folder import Folder
 
@@ -43,10 +43,9 @@ def test_selfplay_gives_the_shards_of_one_machine(cluster, fixtures):
     interrupted_run(cluster, f"selfplay --dir run --shards 8 --seed 1 {flags}", shards)
     assert len(shards()) == 8
     for number in range(8):
-        toluene(f"selfplay --out alone --seed {2**32 + number} {flags}")
-        assert (
-            Path(f"run/shards/{number:05}.safetensors").read_bytes() == Path("alone").read_bytes()
-        )
+        name = f"{number:05}.safetensors"
+        toluene(f"selfplay --out {name} --seed {2**32 + number} {flags}")
+        assert Path("run/shards", name).read_bytes() == Path(name).read_bytes()
 
 
 def test_a_match_has_each_game_once_and_one_machine_extends_it(cluster):
@@ -119,10 +118,3 @@ def test_a_local_run_resumes_after_ctrl_c(cluster):
     output, errors = driver.communicate(timeout=120)
     assert driver.returncode == 0, errors
     assert output.startswith(f"{len(before) + 3} shards") and before < shards()
-
-
-def command_line(process):
-    try:
-        return process.cmdline()
-    except psutil.Error:
-        return []

@@ -138,7 +138,7 @@ def test_a_folder_that_cannot_be_trusted_is_refused(fixtures):
     with pytest.raises(ClusterError, match=r"\.zip' is damaged"):
         cli.run(solve)
     Path("run/cluster.json").write_text('{"format": "toluene-cluster 2"}')
-    with pytest.raises(ClusterError, match="its format is 'toluene-cluster 2'"):
+    with pytest.raises(ClusterError, match=r"is 'toluene-cluster 2', .* a newer Toluene wrote it"):
         cli.run(solve)
     Path("run/cluster.json").unlink()
     with pytest.raises(ClusterError, match=r"no cluster\.json"):

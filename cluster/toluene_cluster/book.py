@@ -15,6 +15,7 @@ from . import engine
 from .flags import count, given, refuse
 from .folder import Folder, open_folder
 from .job import PRINTED, Job, digest, network, unpack
+from .outputs import check_apart
 from .pool import Pool
 
 ENGINE_COMMAND = "book build"
@@ -160,7 +161,8 @@ def run(options: argparse.Namespace, flags: list[str], pool: Pool[Line]) -> str:
         "--no-swap": options.no_swap,
         "flags": flags,
     }
-    with open_folder(options.dir, settings, build.inputs) as folder:
+    check_apart([options.start, options.net], [options.dir / MERGED])
+    with open_folder(options.dir, settings, build.inputs, MERGED) as folder:
         for line in build.lines:
             if folder.has(line.name):
                 line.load(folder)

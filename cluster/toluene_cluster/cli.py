@@ -1,6 +1,7 @@
 """Spreads Toluene's work over a Dask cluster. Run the same command again to resume."""
 
 import argparse
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -46,7 +47,15 @@ def run(arguments: Sequence[str]) -> str:
         return str(COMMANDS[options.command].run(options, passed_on, pool))
 
 
+def end_on_signals_as_on_ctrl_c() -> None:
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        # A signal that is ignored, as SIGHUP is under `nohup`, stays ignored.
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+
+
 def main() -> None:
+    end_on_signals_as_on_ctrl_c()
     try:
         print(run(sys.argv[1:]), end="")
     except (ClusterError, OSError) as error:

@@ -17,20 +17,12 @@ import locket
 
 from .engine import ClusterError
 from .job import Files, digest
+from .outputs import check_writable, write_atomically
 
-FORMAT = "toluene-cluster 1"
+FORMAT_NAME, VERSION = "toluene-cluster", 1
+FORMAT = f"{FORMAT_NAME} {VERSION}"
 MANIFEST = "cluster.json"
 SHARDS = "shards"
-
-
-def write_atomically(path: Path, contents: bytes) -> None:
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        file.write(contents)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 @dataclass(frozen=True)
@@ -66,8 +58,13 @@ class Folder:
 
 
 @contextmanager
-def open_folder(path: Path, settings: Mapping[str, object], inputs: Files) -> Iterator[Folder]:
-    """Starts a run, or takes up the same one. Only one driver at a time may."""
+def open_folder(
+    path: Path, settings: Mapping[str, object], inputs: Files, result: str | None = None
+) -> Iterator[Folder]:
+    """Starts a run, or takes up the same one. Only one driver at a time may.
+
+    `result` names a file in the folder that the run makes, and that must not be someone else's.
+    """
     path.mkdir(parents=True, exist_ok=True)
     lock = locket.lock_file(path / "cluster.lock", timeout=0)
     try:
@@ -76,19 +73,24 @@ def open_folder(path: Path, settings: Mapping[str, object], inputs: Files) -> It
         raise ClusterError(f"another driver is running in '{path}'") from None
     try:
         digests = {f"file {name}": digest(contents) for name, contents in inputs.items()}
-        claim(path, {**settings, **digests})
+        for name in filter(None, [MANIFEST, result]):
+            check_writable(path / name)
+        if os.path.lexists(path / SHARDS):
+            check_writable(path / SHARDS / ".probe")
+        claim(path, {**settings, **digests}, result)
         yield Folder(path)
     finally:
         lock.release()
 
 
-def claim(path: Path, settings: Mapping[str, object]) -> None:
+def claim(path: Path, settings: Mapping[str, object], result: str | None) -> None:
     manifest = path / MANIFEST
     has_shards = any((path / SHARDS).glob("[!.]*"))
+    has_result = result is not None and (path / result).exists()
     if manifest.exists():
         saved = read_settings(manifest)
         # Until there is a result, a mistyped command can be put right in place.
-        if has_shards or any(path.glob("games/*")):
+        if has_shards or has_result or any(path.glob("games/*")):
             for key in {**saved, **settings}:
                 if saved.get(key) != settings.get(key):
                     old, new = (json.dumps(each.get(key)) for each in (saved, settings))
@@ -96,8 +98,9 @@ def claim(path: Path, settings: Mapping[str, object]) -> None:
                         f"'{path}' holds a different run: its {key} is {old}, not {new}. "
                         "Use another folder"
                     )
-    elif has_shards:
-        raise ClusterError(f"'{path}' has {SHARDS}, but no {MANIFEST}. Use another folder")
+    elif has_shards or has_result:
+        found = SHARDS if has_shards else result
+        raise ClusterError(f"'{path}' has {found}, but no {MANIFEST}. Use another folder")
     text = json.dumps({"format": FORMAT, "settings": settings}, indent=2)
     write_atomically(manifest, f"{text}\n".encode())
 
@@ -105,8 +108,11 @@ def claim(path: Path, settings: Mapping[str, object]) -> None:
 def read_settings(manifest: Path) -> dict[str, object]:
     try:
         contents = json.loads(manifest.read_bytes())
-        if contents["format"] != FORMAT:
-            raise ValueError(f"its format is {contents['format']!r}, not {FORMAT!r}")
+        if (found := contents["format"]) != FORMAT:
+            version = str(found).removeprefix(f"{FORMAT_NAME} ")
+            is_newer = version.isdecimal() and int(version) > VERSION
+            advice = "; a newer Toluene wrote it, so keep the run and upgrade" if is_newer else ""
+            raise ValueError(f"its format is {found!r}, not {FORMAT!r}{advice}")
         return dict(contents["settings"])
     except (KeyError, TypeError, ValueError) as error:
         raise ClusterError(f"cannot load '{manifest}': {error}") from error

@@ -13,6 +13,7 @@ from .engine import ClusterError
 from .flags import count, given, refuse
 from .folder import open_folder
 from .job import Files, Job, unpack
+from .outputs import check_apart
 from .pool import Pool
 
 ENGINE_COMMAND = "match"
@@ -21,7 +22,7 @@ EXAMPLE = (
     "      --engine 'toluene --no-book --net new.safetensors' --send new.safetensors \\\n"
     "      --engine 'toluene --no-book'"
 )
-HEADER, RESULTS = "match.json", "results.jsonl"
+HEADER, RESULTS, REPORT = "match.json", "results.jsonl", "report.txt"
 # The match's folder on a worker, beside the files that were sent.
 PART = ".match"
 
@@ -52,6 +53,7 @@ def sent_file(text: str) -> Path:
 def run(options: argparse.Namespace, flags: list[str], pool: Pool[range]) -> str:
     refuse(flags, "--report", "--only", "--merge")
     sent = {path.as_posix(): path.read_bytes() for path in options.send}
+    check_apart(options.send, [options.dir / name for name in (HEADER, RESULTS, REPORT)])
     # The match's own header holds the flags, and `toluene match` refuses any that differ.
     with open_folder(options.dir, {"command": "match"}, sent) as folder:
         here = f"--dir={folder.path}"

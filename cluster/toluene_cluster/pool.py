@@ -3,6 +3,7 @@
 import logging
 import socket
 import sys
+import threading
 import time
 import uuid
 from collections.abc import Callable, Hashable, Iterator
@@ -11,7 +12,7 @@ from contextlib import ExitStack, suppress
 from typing import Any, Generic, TypeVar
 
 import dask.config
-from distributed import Client, Future, KilledWorker, LocalCluster, get_worker, wait
+from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
 
 from . import engine
 from .engine import ClusterError
@@ -45,6 +46,7 @@ def local_cluster(workers: int) -> LocalCluster:
         threads_per_worker=1,
         processes=True,
         host="127.0.0.1",
+        # Even without a dashboard, a scheduler serves HTTP, by default on every interface.
         dashboard_address=None,
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
         silence_logs=logging.CRITICAL,
@@ -62,6 +64,7 @@ class Pool(ExitStack, Generic[Name]):
         self._version = engine.version()
         self._client: Client | None = None
         self._reported = time.monotonic()
+        self._job_ended = threading.Event()
         self.running: dict[Name, Future[Any]] = {}
 
     def run(self, next_job: Callable[[], tuple[Name, Job] | None]) -> Iterator[tuple[Name, Files]]:
@@ -76,8 +79,9 @@ class Pool(ExitStack, Generic[Name]):
                 return
             if threads == 0:
                 self.progress("Waiting for a worker")
-            with suppress(TimeoutError, CancelledError):
-                wait(list(self.running.values()), POLL_SECONDS, "FIRST_COMPLETED")
+            # Dask's own `wait` would leave a task behind for each future, at each timeout.
+            self._job_ended.wait(POLL_SECONDS)
+            self._job_ended.clear()
             ended = [name for name, future in self.running.items() if future.done()]
             # A failure comes last, so that the results beside it are kept.
             for name in sorted(ended, key=lambda name: self.running[name].status != "finished"):
@@ -115,6 +119,7 @@ class Pool(ExitStack, Generic[Name]):
         self._client = self._client or self._connect()
         key = f"toluene-{uuid.uuid4().hex}"
         self.running[name] = self._client.submit(run_on_worker, job, self._version, key=key)
+        self.running[name].add_done_callback(lambda _: self._job_ended.set())
 
     @staticmethod
     def _result(future: "Future[Any]") -> Files:

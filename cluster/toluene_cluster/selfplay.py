@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 from .flags import count, refuse
-from .folder import SHARDS, open_folder, write_atomically
+from .folder import SHARDS, open_folder
 from .job import Job, network
+from .outputs import write_atomically
 from .pool import Pool
 
 ENGINE_COMMAND = "selfplay"

@@ -16,7 +16,7 @@ from typing import Any
 
 from . import engine
 from .engine import ClusterError
-from .flags import count, given, refuse
+from .flags import count, given, refuse, refuse_standard_input
 from .folder import Folder, open_folder
 from .job import PRINTED, Files, Job, digest, network
 from .pool import Pool
@@ -164,6 +164,8 @@ def merge(folder: Folder, database: Path) -> str:
 
 def run(options: argparse.Namespace, selection: list[str], pool: Pool[Position]) -> str:
     refuse(selection, "--all", "--time", "--nodes", "--top-proofs")
+    if not any(word.startswith(("--openings", "--suite")) for word in selection):
+        refuse_standard_input()
     net_flags, inputs = network(options.net)
     flags = [word for pair in options.set for word in ("--set", *pair)]
     # With one node, a solve does no more than name the positions and look them up.
