@@ -3,6 +3,7 @@
 //! If the winner is to move, the key is played first. All else then speaks of a position in which
 //! the loser moves and cannot stop a connection between the winner's edges.
 
+mod alternatives;
 mod picture;
 mod prover;
 mod strategy;

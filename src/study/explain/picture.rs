@@ -1,6 +1,7 @@
 //! An explanation as a picture.
 
 use super::Explanation;
+use super::alternatives::outermost;
 use crate::board::{Cell, CellSet, Color};
 use crate::connect::{Link, Rule};
 use crate::study::svg_board::{Mark, STONES, SvgBoard};
@@ -34,11 +35,24 @@ impl Explanation {
             );
         }
         layer(self.fill.dead, Mark::Cross, "Dead");
-        self.draw_link(&mut picture);
+        let paired = self.draw_link(&mut picture);
+        self.draw_alternatives(&mut picture, paired);
         picture.to_string()
     }
 
-    fn draw_link(&self, picture: &mut SvgBoard) {
+    /// Numbers each move of the loser with the alternative that answers it, unless a pair does.
+    fn draw_alternatives(&self, picture: &mut SvgBoard, paired: CellSet) {
+        for ((tries, part), number) in outermost(&self.link).into_iter().zip(1_usize..) {
+            let (cells, mark) = (tries - paired, Mark::Label(number.to_string()));
+            cells.iter().for_each(|cell| picture.mark(cell, mark.clone()));
+            if let Some(key) = part.key.filter(|_| !cells.is_empty()) {
+                picture.note(Some(mark), format!("Alternative {number}: answer these at {key}"));
+            }
+        }
+    }
+
+    /// Returns the cells that it has tied in pairs.
+    fn draw_link(&self, picture: &mut SvgBoard) -> CellSet {
         let whole = if self.link.rule == Rule::Captured { &self.link.parts[0] } else { &self.link };
         let mut parts: Vec<Link> = whole.clone().into_series();
         parts.retain(|part| !part.carrier.is_empty());
@@ -60,5 +74,6 @@ impl Explanation {
         if !pairs.is_empty() {
             picture.note(Some(Mark::Tie(Cell::at(0, 0))), "Pair: answer one cell on the other");
         }
+        pairs.into_iter().flatten().collect()
     }
 }

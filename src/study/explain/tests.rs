@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use regex::Regex;
 
+use super::alternatives::alternatives;
 use super::*;
 use crate::board::exhaustive::{
     Exhaustive, board, random_board, random_open_board, seeded, setting,
@@ -71,6 +72,13 @@ fn check_link(it: &Explanation, link: &Link, stones: CellSet, seen: &mut Vec<Rul
     if link.rule == Rule::Or && !link.parts.is_empty() {
         let overlap = link.parts.iter().fold(carrier, |overlap, part| overlap & part.carrier);
         assert_eq!(overlap, link.captured, "{context}");
+        let mut unanswered = carrier - overlap;
+        for (tries, part) in alternatives(link) {
+            assert!(!tries.is_empty() && tries.is_subset(unanswered), "{context}");
+            assert!(!tries.intersects(part.carrier), "{context}");
+            unanswered -= tries;
+        }
+        assert!(unanswered.is_empty() || alternatives(link).count() == 0, "{context}");
     }
     seen.push(link.rule);
     // The parts of a case that the solver found are derived with its key on the board.
@@ -226,4 +234,19 @@ fn two_bridges_are_told_as_pairs() {
     let text = it.text(false).to_string();
     let parts = "  north to south: each of these\n    north to b2: bridge b1-c1\n    b2 to south: bridge a3-b3\n";
     assert!(text.contains("Pairs      b1-c1 a3-b3\n") && text.ends_with(parts), "{text}");
+}
+
+#[test]
+fn alternatives_with_one_key_are_told_apart_in_text_and_picture() {
+    let mut solver = Solver::new(&Settings::default());
+    let (it, _) = explained(&mut solver, &board("5", "b3", "c3 d1"), Color::Black, 1);
+    let (text, picture) = (it.text(false).to_string(), it.svg());
+    let heading = Regex::new(r"(?m)^    (\d+)\. against ([^,]+), play (\w+):").unwrap();
+    let listed: Vec<_> = heading.captures_iter(&text).map(|found| found.extract::<3>().1).collect();
+    let distinct = |part: usize| listed.iter().map(|it| it[part]).collect::<HashSet<_>>().len();
+    assert!(distinct(2) < listed.len(), "no key is repeated in\n{text}");
+    assert_eq!([distinct(0), distinct(1)], [listed.len(); 2], "{text}");
+    for [number, _, key] in listed {
+        assert!(picture.contains(&format!("Alternative {number}: answer these at {key}")));
+    }
 }

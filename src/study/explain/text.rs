@@ -3,11 +3,14 @@
 use std::fmt;
 
 use super::Explanation;
+use super::alternatives::{alternatives, opened_parts};
 use crate::board::{Cell, CellSet, Color};
 use crate::connect::{Link, Rule};
 use crate::inferior::End;
 use crate::study::TextBoard;
 use crate::study::wording::{name, spaced, strings};
+
+const INDENT: &str = "  ";
 
 pub fn pair_list(pairs: &[[Cell; 2]]) -> String {
     spaced(pairs.iter().map(|[first, second]| format!("{first}-{second}")))
@@ -20,6 +23,21 @@ fn ranges(cells: CellSet) -> String {
         [first, _, .., last] => format!("{first}..{last}"),
         _ => spaced(run),
     }))
+}
+
+/// Numbers alternatives 1, 2, 3, and those inside the second 2.1, 2.2.
+#[derive(Default)]
+struct Numbering {
+    prefix: String,
+    count: usize,
+}
+
+impl Numbering {
+    /// Counts an alternative, and returns the numbering inside it, whose prefix is its number.
+    fn next_alternative(&mut self) -> Self {
+        self.count += 1;
+        Self { prefix: format!("{}{}.", self.prefix, self.count), count: 0 }
+    }
 }
 
 impl Explanation {
@@ -37,8 +55,8 @@ impl Explanation {
             self.write_board(f, colored)?;
             self.write_facts(f)?;
             if !self.link.carrier.is_empty() {
-                writeln!(f, "\nThe connection:")?;
-                self.write_link(f, &self.link, 1)?;
+                write!(f, "\nThe connection:\n{INDENT}")?;
+                self.write_link(f, &self.link, 1, &mut Numbering::default())?;
             }
             if self.is_cut_short {
                 writeln!(f, "\nTime ran out, so some detail is missing.")?;
@@ -121,12 +139,18 @@ impl Explanation {
         CellSet::from(cell).flooded(self.board.stones(self.winner)).first().unwrap_or(cell)
     }
 
-    fn write_link(&self, f: &mut fmt::Formatter<'_>, link: &Link, level: usize) -> fmt::Result {
+    /// The caller has written the indent of the first line.
+    fn write_link(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        link: &Link,
+        level: usize,
+        numbering: &mut Numbering,
+    ) -> fmt::Result {
         let [from, to] = link.ends.map(|end| match end {
             End::Edge(edge) => self.winner.edge_names()[edge].to_owned(),
             End::Stone(cell) => self.group_name(cell).to_string(),
         });
-        write!(f, "{:1$}", "", 2 * level)?;
         match link.key {
             Some(key) => write!(f, "play {key}: ")?,
             None => write!(f, "{from} to {to}: ")?,
@@ -137,7 +161,6 @@ impl Explanation {
             None => format!("in {}", ranges(carrier)),
         };
         let size = self.board.size();
-        let shown: Vec<_> = link.parts.iter().filter(|part| !part.carrier.is_empty()).collect();
         let parts = match (link.rule, link.pairs.as_deref()) {
             (_, pairs) if carrier.is_empty() || pairs == Some(&[]) => return writeln!(f, "joined"),
             (_, Some(pair @ &[[first, second]])) => {
@@ -148,7 +171,7 @@ impl Explanation {
             (Rule::Template, _) => return writeln!(f, "edge template, {cells}"),
             (Rule::Ladder, _) => return writeln!(f, "directly or along an edge, {cells}"),
             (Rule::Adjacent | Rule::Search, _) => return writeln!(f, "proved by search, {cells}"),
-            (Rule::And, _) if shown.len() == 1 => "all that is needed is".to_owned(),
+            (Rule::And, _) if opened_parts(link).count() == 1 => "all that is needed is".to_owned(),
             (Rule::And, _) => "each of these".to_owned(),
             (Rule::Or, _) => "one of these, since no move stops them all".to_owned(),
             (Rule::Captured, _) => {
@@ -160,6 +183,18 @@ impl Explanation {
         } else {
             writeln!(f, "{parts}; they share {}, which will be captured", ranges(link.captured))?;
         }
-        shown.iter().try_for_each(|part| self.write_link(f, part, level + 1))
+        let indent = INDENT.repeat(level + 1);
+        if link.rule == Rule::Or {
+            alternatives(link).try_for_each(|(tries, part)| {
+                let mut inner = numbering.next_alternative();
+                write!(f, "{indent}{} against {}, ", inner.prefix, ranges(tries))?;
+                self.write_link(f, part, level + 1, &mut inner)
+            })
+        } else {
+            opened_parts(link).try_for_each(|part| {
+                f.write_str(&indent)?;
+                self.write_link(f, part, level + 1, numbering)
+            })
+        }
     }
 }
