@@ -3,7 +3,7 @@
 #? [2]
 2 known_command genmove
 #? [true]
-3 known_command komi
+3 known_command fixed_handicap
 #? [false]
 4 list_commands
 #? [all_legal_moves\n.*\ngogui-interrupt\n.*\nversion]

@@ -75,7 +75,7 @@ enum Level {
     Warn,
     #[value(alias = "config")]
     Info,
-    #[value(aliases = ["fine", "all"])]
+    #[value(aliases = ["fine", "finer", "all"])]
     Debug,
 }
 

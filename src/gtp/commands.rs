@@ -25,6 +25,7 @@ fn table() -> Vec<Command> {
 
         command("boardsize WIDTH [HEIGHT]", game::boardsize, "Starts a game on a board of 1 to 19 cells a side."),
         command("clear_board", game::clear_board, "Starts a game on the same board."),
+        command("komi POINTS", admin::komi, "Accepts any number, to no effect: GTP requires it, but Hex has no points."),
         command("play COLOR MOVE", game::play, "Plays a cell, `swap-pieces`, `swap`, `swap-sides`, `pass` or `resign`, in turn or not."),
         command("play-game [MOVE...]", game::play_game, "Starts a game with these moves, in turn from Black."),
         command("undo", game::undo, "Takes back the last move."),
@@ -125,6 +126,11 @@ impl Command {
 
     pub fn name(&self) -> &str {
         self.usage.split_once(' ').map_or(&self.usage, |(name, _)| name)
+    }
+
+    /// Whether its first argument names a file.
+    pub fn takes_file(&self) -> bool {
+        self.usage.split(' ').nth(1) == Some("FILE")
     }
 
     pub fn run(&self, session: &mut Session, call: &Call<'_>) -> Reply {

@@ -31,6 +31,8 @@ fn each_failure_names_its_cause() {
         ("boardsize 7.5", "'7.5'"),
         ("boardsize 5 20", "'20'"),
         ("boardsize 0", "'0'"),
+        ("boardsize 25", "unacceptable size: '25'"),
+        ("komi lots", "'lots'"),
         ("genmove purple", "'purple'"),
         ("genmove", "usage: genmove COLOR"),
         ("clear_board now", "'now'"),
@@ -68,6 +70,33 @@ fn each_failure_names_its_cause() {
     assert_eq!(engine.block(), "?4 '\u{fffd}' is not UTF-8\n\n");
     engine.all("undo; undo");
     assert!(engine.fails("undo").contains("no move"));
+}
+
+#[test]
+fn no_command_leaves_a_word_unread() {
+    let mut engine = Process::quick();
+    engine.all("boardsize 3; play b b2");
+    for entry in engine.ok("help").lines() {
+        let usage = entry.split_once(": ").unwrap().0.replace(['[', ']', '.'], "");
+        let mut words: Vec<_> = usage.split(' ').collect();
+        if words.iter().any(|word| ["FILE", "NAME", "KEY"].contains(word)) {
+            continue;
+        }
+        for word in &mut words[1..] {
+            *word = match *word {
+                "COLOR" => "b",
+                "MOVE" | "FROM" => "a1",
+                "TO" => "c3",
+                "COMMAND" => "name",
+                "KIND" => "absolute",
+                _ => "3",
+            };
+        }
+        for place in 1..=words.len() {
+            let line = [&words[..place], &["junk"], words.get(place + 1..).unwrap_or_default()];
+            engine.fails(&line.concat().join(" "));
+        }
+    }
 }
 
 #[test]

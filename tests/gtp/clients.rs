@@ -196,3 +196,20 @@ fn gtpregress_numbers_its_commands() {
     }
     engine.assert_exits();
 }
+
+#[test]
+fn a_client_of_plain_gtp_2_finds_what_the_standard_requires() {
+    let mut engine = Process::quick();
+    let required = "protocol_version name version known_command list_commands quit boardsize \
+        clear_board komi play genmove";
+    for command in required.split(' ') {
+        assert_eq!(engine.ok(&format!("known_command {command}")), "true");
+    }
+    engine.all("boardsize 3; clear_board; komi 0; komi -6.5; play b b2#centre");
+    assert_eq!(engine.ok("name#x"), "Toluene");
+    assert!(engine.fails("play w b2").starts_with("illegal move"));
+    assert!(engine.fails("boardsize 25").starts_with("unacceptable size"));
+    assert!(engine.fails("fixed_handicap 2").starts_with("unknown command"));
+    engine.ok("undo");
+    assert!(engine.fails("undo").starts_with("cannot undo"));
+}

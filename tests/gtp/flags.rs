@@ -61,3 +61,16 @@ fn an_ignored_setting_is_warned_of_once_in_the_chosen_log() {
     assert_eq!(on_stderr(&["--logfile-name", "log", "--logfile-level", "config"]), 0);
     assert_eq!(warnings(&fs::read(folder.path().join("log")).unwrap()), 1);
 }
+
+#[test]
+fn each_of_mohexs_log_levels_is_known() {
+    let folder = tempfile::tempdir().unwrap();
+    for (place, level) in
+        ["all", "finer", "fine", "config", "info", "warning", "severe", "off"].iter().enumerate()
+    {
+        let args = ["--logfile-name", level, "--logfile-level", level];
+        assert!(run(folder.path(), &args, "name").status.success(), "{level}");
+        let log = fs::read_to_string(folder.path().join(level)).unwrap();
+        assert_eq!(log.contains("name = Toluene"), place < 3, "{level}: {log}");
+    }
+}

@@ -36,6 +36,14 @@ pub fn analyze_commands(session: &mut Session, _: &Call<'_>) -> Reply {
     Ok(entries.join("\n"))
 }
 
+pub fn komi(_: &mut Session, call: &Call<'_>) -> Reply {
+    let word = &call.args[0];
+    match word.parse::<f64>() {
+        Ok(points) if points.is_finite() => DONE,
+        _ => Err(format!("'{word}' is not a number of points").into()),
+    }
+}
+
 pub fn quit(session: &mut Session, _: &Call<'_>) -> Reply {
     session.has_quit = true;
     DONE

@@ -6,7 +6,10 @@ use crate::gtp::call::{Call, DONE, Reply, list};
 use crate::record::Record;
 
 pub fn boardsize(session: &mut Session, call: &Call<'_>) -> Reply {
-    let length = |index| call.number(index, "a whole number of cells", 1..=Size::MAX_SIDE);
+    let length = |index| {
+        let length = call.number(index, "a whole number of cells", 1..=Size::MAX_SIDE);
+        length.map_err(|why| format!("unacceptable size: {why}"))
+    };
     let width = length(0)?.unwrap_or_default();
     let size = Size::new(width, length(1)?.unwrap_or(width))?;
     session.begin(Record::new(Game::new(size)));
