@@ -36,6 +36,46 @@ fn a_suite_as_a_spreadsheet_saves_it_gives_the_same_result() {
 }
 
 #[test]
+fn a_name_that_starts_with_a_hash_is_a_row() {
+    let folder = Folder::new();
+    let rows = "puzzle\tsize\tblack_first_move\twinner\n# Three rows follow.\n\
+        #1\t3\ta1\tblack\n\"#2\"\t3\tb2\twhite\n# 3\t3\tb2\tblack\n";
+    folder.write("suite.tsv", rows);
+    let [stdout, _] = folder.run("solve --suite suite.tsv", false);
+    assert!(stdout.contains("#2") && stdout.contains("1 solved, 2 wrong"), "{stdout}");
+}
+
+#[test]
+fn comments_are_skipped_and_one_that_has_fields_is_reported() {
+    let folder = Folder::new();
+    let rows = OPENINGS.replace("3\t3\ta1", "# The \"corner\n#3\t3\ta1");
+    folder.write("suite.tsv", format!("Winner\n# size\twinner\n{rows}# size\twinner\n"));
+    let [stdout, stderr] = folder.run("solve --suite suite.tsv", true);
+    assert!(stdout.contains("2 solved, 0 wrong"), "{stdout}");
+    assert!(stderr.contains("line 5 of the suite is skipped"), "{stderr}");
+    assert_eq!(stderr.matches("skipped").count(), 1, "{stderr}");
+}
+
+#[test]
+fn other_spellings_of_a_suite_give_the_same_rows() {
+    let folder = Folder::new();
+    let texts = [
+        format!("#{OPENINGS}"),
+        format!("# {OPENINGS}"),
+        OPENINGS.replace('\n', "\r"),
+        OPENINGS.replace("\tblack\n", "\t\n"),
+        OPENINGS.replace("\tblack\n", "\n"),
+        OPENINGS.replace("\tblack\n", "\tblack\t# the centre\n"),
+        OPENINGS.replace("winner", "winner\tnote").replace("\tblack\n", "\tblack\t\"a\n# b\"\n"),
+        OPENINGS.replace("3\t4\tb2\twhite", "winner\tsize\tblack first move\nwhite\t3x4\tb2"),
+    ];
+    for text in texts {
+        folder.write("suite.tsv", &text);
+        assert_eq!(counts(&folder, ""), [3, 0, 0], "{text}");
+    }
+}
+
+#[test]
 fn a_wrong_value_or_a_bad_row_fails() {
     let folder = Folder::new();
     folder.write("suite.tsv", OPENINGS.replace("a1\twhite", "a1\tblack"));
@@ -48,7 +88,13 @@ fn a_wrong_value_or_a_bad_row_fails() {
     for (suite, cause) in [
         (OPENINGS.replace("a1", "d1"), "suite.tsv: line 2: d1 is off the 3x3 board"),
         (PUZZLES.replace("to_move", "turn"), "no 'to_move' column"),
-        (OPENINGS.replace("\tblack\n", "\n"), "line 3: '' is not a colour"),
+        (OPENINGS.replace("\tblack\n", "\tblue\n"), "line 3: 'blue' is not a colour"),
+        (OPENINGS.replace('\n', "\r\n\r\n").replace("a1", "d1"), "line 3: d1 is off"),
+        (OPENINGS.replace("\tblack\n", "\t\tblack\n"), "line 3: 'black' lies beyond"),
+        (OPENINGS.replace("winner", "winner\tWinner"), "two 'winner' columns"),
+        (format!("3\t3\ta1\tblack\n{OPENINGS}"), "line 1: a row comes before the header"),
+        (PUZZLES.replace("b2\tquick", "b2\t\"quick"), "line 2: a quote is not closed"),
+        (PUZZLES.replace("open\t4", "#2\t44"), "line 3: "),
         (OPENINGS.replace('\t', ","), "tabs"),
     ] {
         folder.write("suite.tsv", suite);

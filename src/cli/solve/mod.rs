@@ -3,6 +3,7 @@
 mod outcome;
 mod runner;
 mod series;
+mod sheet;
 pub(super) mod suite;
 
 use std::io::{self, Write};

@@ -3,13 +3,26 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 
+use super::sheet::{self, Header, Line, Row, column_name};
 use crate::board::{Board, Cell, CellSet, Color, Size};
 use crate::cli::position::{board_with, words};
 use crate::files::read_text;
 
 const MAX_BYTES: u64 = 16 << 20;
+/// The columns whose values never begin with `#`.
+const TYPED_COLUMNS: [&str; 9] = [
+    "size",
+    "width",
+    "height",
+    "black_first_move",
+    "black",
+    "white",
+    "to_move",
+    "winner",
+    "some_winning_moves",
+];
 
 /// A position, and what is known about it beforehand.
 #[derive(Clone)]
@@ -45,7 +58,7 @@ impl FromStr for Filter {
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
         let (column, values) = word.split_once('=').ok_or("give COLUMN=VALUE, as in size=7")?;
-        Ok(Self { column: column.trim().to_lowercase(), values: values.to_owned() })
+        Ok(Self { column: column_name(column), values: values.to_owned() })
     }
 }
 
@@ -68,19 +81,35 @@ pub fn read(path: &Path, filters: &[Filter]) -> anyhow::Result<Vec<Case>> {
 }
 
 fn parse(text: &str, filters: &[Filter]) -> anyhow::Result<Vec<Case>> {
-    let text = text.replace("\r\n", "\n");
-    let mut lines = (1..)
-        .zip(text.split(['\n', '\r']).map(fields))
-        .filter(|(_, fields)| !fields[0].starts_with('#') && !fields.concat().is_empty());
-    // Any lines above the header are a title.
-    let is_header = |fields: &[&str]| fields.iter().any(|name| name.eq_ignore_ascii_case("winner"));
-    let (_, columns) = lines
-        .find(|(_, fields)| is_header(fields))
-        .context("no header names a 'winner' column; a suite is UTF-8 text with tabs")?;
+    let lines = sheet::lines(text)?;
+    let start = header_index(&lines).context(
+        "no header names the columns 'size' and 'winner'; a suite has tabs between its fields",
+    )?;
+    let mut header = Header::new(&lines[start]);
+    // The lines above the header are a title, but sorting a sheet can put rows there.
+    if let Some(line) =
+        lines[..start].iter().find(|line| case(&Row { header: &header, line }).is_ok())
+    {
+        bail!("line {}: a row comes before the header", line.number);
+    }
     let mut cases = Vec::new();
-    for (line, fields) in lines {
-        let row = Row { columns: &columns, fields };
-        let case = row.case(line).with_context(|| format!("line {line}"))?;
+    for line in &lines[start + 1..] {
+        // Suites that are joined into one file each bring their header.
+        if is_header(line) {
+            if !is_marked(line) || is_marked(&lines[start]) {
+                header = Header::new(line);
+            }
+            continue;
+        }
+        let row = Row { header: &header, line };
+        let case = match case(&row) {
+            Err(_) if is_marked(line) && line.has_one_field() => continue,
+            Err(_) if is_commented_out(&row) => {
+                log::warn!("line {} of the suite is skipped as a comment", line.number);
+                continue;
+            }
+            case => case.with_context(|| format!("line {}", line.number))?,
+        };
         let kept: Vec<_> =
             filters.iter().map(|filter| filter.keeps(&row, &case)).collect::<Result<_, _>>()?;
         cases.extend((!kept.contains(&false)).then_some(case));
@@ -92,52 +121,68 @@ fn parse(text: &str, filters: &[Filter]) -> anyhow::Result<Vec<Case>> {
     }
 }
 
-fn fields(line: &str) -> Vec<&str> {
-    line.split('\t').map(|field| field.trim().trim_matches('"').trim()).collect()
+/// A comment above the header may name columns too, so one that starts with `#` counts only if no
+/// plain header follows it.
+fn header_index(lines: &[Line]) -> Option<usize> {
+    let first = lines.iter().position(is_header)?;
+    let first_unmarked = (first..lines.len()).find(|&index| !is_marked(&lines[index]));
+    first_unmarked.filter(|&index| is_header(&lines[index])).or(Some(first))
 }
 
-struct Row<'a> {
-    columns: &'a [&'a str],
-    fields: Vec<&'a str>,
+fn is_header(line: &Line) -> bool {
+    let header = Header::new(line);
+    header.has("winner") && (header.has("size") || header.has("width"))
 }
 
-impl Row<'_> {
-    /// Editors strip the tabs that end a line, so a field that is missing there is empty.
-    fn get(&self, column: &str) -> Option<&str> {
-        let is_named = |name: &&str| name.replace(' ', "_").eq_ignore_ascii_case(column);
-        let index = self.columns.iter().position(is_named)?;
-        Some(self.fields.get(index).copied().unwrap_or_default())
-    }
+fn is_marked(line: &Line) -> bool {
+    line.first_field().starts_with('#')
+}
 
-    fn required(&self, column: &str) -> anyhow::Result<&str> {
-        self.get(column).ok_or_else(|| anyhow!("the header names no '{column}' column"))
-    }
+/// For a line that is no valid row. In a column of names, `#3` is a name, so its row is faulty.
+fn is_commented_out(row: &Row<'_>) -> bool {
+    row.line.first_field().strip_prefix('#').is_some_and(|rest| {
+        TYPED_COLUMNS.contains(&row.header.first_column())
+            || rest.chars().next().is_none_or(|next| next.is_whitespace() || next == '#')
+    })
+}
 
-    fn case(&self, line: usize) -> anyhow::Result<Case> {
-        let size: Size = match self.get("width") {
-            Some(width) => format!("{width}x{}", self.required("height")?).parse()?,
-            None => self.required("size")?.parse()?,
-        };
-        let mut case = if let Some(word) = self.get("black_first_move") {
-            let cell = word.parse()?;
-            Board::new(size).place(Color::Black, cell)?;
-            Case::opening(size, cell)
-        } else {
-            let board = board_with(size, [self.required("black")?, self.required("white")?])?;
-            Case::new(format!("line {line}"), board, self.required("to_move")?.parse()?)
-        };
-        if let Some(name) = self.get("puzzle").filter(|name| !name.is_empty()) {
-            name.clone_into(&mut case.name);
-        }
-        case.winner = match self.required("winner")? {
-            "?" => None,
-            word => Some(word.parse()?),
-        };
-        for word in words(self.get("some_winning_moves").unwrap_or_default()) {
-            let cell = word.parse()?;
-            ensure!(case.board.empty_cells().contains(cell), "{cell} is not a legal move");
-            case.winning_moves.insert(cell);
-        }
-        Ok(case)
+fn case(row: &Row<'_>) -> anyhow::Result<Case> {
+    if let Some(field) = row.surplus() {
+        bail!("'{field}' lies beyond the header's last column");
     }
+    let mut case = position(row)?;
+    if let Some(name) = row.optional("puzzle")? {
+        case.name = name.lines().collect::<Vec<_>>().join(" ");
+    }
+    case.winner =
+        row.optional("winner")?.filter(|&word| word != "?").map(str::parse).transpose()?;
+    for word in words(row.optional("some_winning_moves")?.unwrap_or_default()) {
+        let cell = word.parse()?;
+        ensure!(case.board.empty_cells().contains(cell), "{cell} is not a legal move");
+        case.winning_moves.insert(cell);
+    }
+    Ok(case)
+}
+
+fn position(row: &Row<'_>) -> anyhow::Result<Case> {
+    let size: Size = if row.optional("width")?.is_some() || !row.header.has("size") {
+        format!("{}x{}", row.required("width")?, row.required("height")?).parse()?
+    } else {
+        row.required("size")?.parse()?
+    };
+    let is_opening = row.optional("black_first_move")?.is_some()
+        || row.header.has("black_first_move") && !row.header.has("black");
+    if !is_opening {
+        let board = board_with(size, [row.required("black")?, row.required("white")?])?;
+        let name = format!("line {}", row.line.number);
+        return Ok(Case::new(name, board, row.required("to_move")?.parse()?));
+    }
+    let mover = row.optional("to_move")?.map(str::parse::<Color>).transpose()?;
+    ensure!(
+        row.optional("black")?.or(row.optional("white")?).is_none() && mover != Some(Color::Black),
+        "a black_first_move is the only stone, and White is to move after it"
+    );
+    let cell = row.required("black_first_move")?.parse()?;
+    Board::new(size).place(Color::Black, cell)?;
+    Ok(Case::opening(size, cell))
 }
