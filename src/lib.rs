@@ -32,6 +32,7 @@ mod connect;
 mod control;
 pub mod engine;
 mod files;
+mod format_version;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;

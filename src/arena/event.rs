@@ -13,6 +13,7 @@ use super::openings::{distinct_first_moves, read_openings};
 use super::sequence::Sequence;
 use super::{ArenaError, Config, Entrant, TimeControl};
 use crate::board::Size;
+use crate::format_version;
 
 const VERSION: u32 = 1;
 const MAX_LIST: usize = 400;
@@ -73,7 +74,7 @@ impl Event {
             ArenaError::line(path, line, error.message())
         })?;
         if let Some(version) = event.version.filter(|&version| version != VERSION) {
-            let cause = format!("the file is version {version}, and this Toluene reads {VERSION}");
+            let cause = format_version::refusal(version, VERSION);
             return Err(ArenaError::content(path, cause));
         }
         event.openings = event.openings.map(|name| path.parent().unwrap_or(path).join(name));

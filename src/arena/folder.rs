@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::{ArenaError, Config, GameResult, Plan};
 use crate::board::{Color, Size};
 use crate::files::{read_text, write_atomically};
+use crate::format_version;
 
 /// The version of both files. It only adds fields to version 1, whose defaults are the migration.
 pub(super) const VERSION: u32 = 2;
@@ -103,9 +104,7 @@ fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {
     let damaged = |error| format!("damaged ({error})");
     let Versioned { version } = serde_json::from_str(json).map_err(damaged)?;
     if !(1..=VERSION).contains(&version) {
-        return Err(format!(
-            "the format is version {version}, and this Toluene reads 1 to {VERSION}"
-        ));
+        return Err(format_version::refusal(version, VERSION));
     }
     serde_json::from_str(json).map_err(damaged)
 }

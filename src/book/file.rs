@@ -9,10 +9,11 @@ use super::key::Key;
 use super::line::{Line, Score, Worth};
 use crate::board::{Cell, CellSet};
 use crate::files::{read_text, write_atomically};
+use crate::format_version;
 use crate::mcts::Value;
 
 const NAME: &str = "toluene-book";
-const VERSION: &str = "1";
+const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -77,10 +78,11 @@ impl fmt::Display for Book {
 /// The number of positions.
 fn parse_header(header: &str) -> Result<usize, String> {
     let count = match header.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
-        [NAME, VERSION, "positions", count] => count.parse().ok(),
-        [NAME, version, ..] if version != VERSION => {
-            return Err(format!("the book has format {version}, and this release reads {VERSION}"));
-        }
+        [NAME, version, "positions", count] if version.parse() == Ok(VERSION) => count.parse().ok(),
+        [NAME, version, ..] => match version.parse() {
+            Ok(other) if other != VERSION => return Err(format_version::refusal(other, VERSION)),
+            _ => None,
+        },
         _ => None,
     };
     count.ok_or_else(|| format!("a book begins with '{NAME} {VERSION} positions COUNT'"))

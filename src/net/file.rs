@@ -8,6 +8,8 @@ use half::f16;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
+use crate::format_version;
+
 /// The one key of a file's metadata. Its value is the format's name, a space and the version.
 const FORMAT_KEY: &str = "format";
 
@@ -49,7 +51,7 @@ impl<'a> TensorFile<'a> {
             Some(found) if found == format => {
                 Ok(Self(SafeTensors::deserialize(bytes).map_err(damaged)?))
             }
-            Some(found) => Err(FileFault(format!("its format is '{found:.40}', not '{format}'"))),
+            Some(found) => Err(other_format(found, format)),
             None => Err(FileFault(format!("it names no format, and must be '{format}'"))),
         }
     }
@@ -68,6 +70,21 @@ impl<'a> TensorFile<'a> {
         }
         Ok(bytemuck::pod_collect_to_vec(tensor.data()))
     }
+}
+
+fn other_format(found: &str, wanted: &str) -> FileFault {
+    fn parts(format: &str) -> Option<(&str, u32)> {
+        let (name, version) = format.split_once(' ')?;
+        Some((name, version.parse().ok()?))
+    }
+    FileFault(match parts(found).zip(parts(wanted)) {
+        Some(((name, version), (wanted_name, newest)))
+            if name == wanted_name && version != newest =>
+        {
+            format_version::refusal(version, newest)
+        }
+        _ => format!("its format is '{found:.40}', not '{wanted}'"),
+    })
 }
 
 #[derive(Default)]

@@ -137,7 +137,8 @@ fn a_wrong_file_is_refused_with_its_cause() {
     for (bytes, cause) in [
         (b"(;FF[4]GM[11])".to_vec(), "not a whole safetensors file"),
         (FIXTURE[..FIXTURE.len() - 1].to_vec(), "not a whole safetensors file"),
-        (edited("toluene-network 1", "toluene-network 9"), "'toluene-network 9', not"),
+        (edited("toluene-network 1", "toluene-network 9"), "keep the file, and use a newer"),
+        (edited("toluene-network 1", "benzene-network 9"), "'benzene-network 9', not"),
         (edited("format", "fermat"), "names no format"),
         (edited("blocks.1.pool.bias", "blocks.1.fool.bias"), "no tensor 'blocks.1.pool.bias'"),
         (edited("[1,64]", "[64,1]"), "tensor 'value.weight' is"),

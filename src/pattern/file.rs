@@ -8,6 +8,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::{Claim, Mark, Offset, Pattern};
+use crate::format_version;
 
 const VERSION: u32 = 1;
 /// The most rows of a diagram, and the most characters in one of them.
@@ -50,7 +51,7 @@ fn check_version(line: &str) -> Result<(), String> {
     let version: IResult<_, _> = all_consuming(preceded(words, number)).parse(line);
     match version {
         Ok((_, VERSION)) => Ok(()),
-        Ok((_, other)) => Err(format!("this is format {other}, and only {VERSION} can be read")),
+        Ok((_, other)) => Err(format_version::refusal(other, VERSION)),
         Err(_) => Err(format!("a pattern file starts with 'toluene patterns {VERSION}'")),
     }
 }
@@ -161,7 +162,7 @@ mod tests {
     fn a_fault_is_named_with_its_line() {
         for (from, to, expected) in [
             ("toluene patterns 1", "", "line 3: a pattern file starts with"),
-            ("patterns 1", "patterns 2", "line 1: this is format 2"),
+            ("patterns 1", "patterns 2", "line 1: the file has format 2"),
             ("captured", "caught", "line 3: 'caught' is not one of dead, captured"),
             ("captured", "dominated", "line 3: a dominated pattern has exactly one '!'"),
             ("* *", "* x", "line 5: 'x' is not a space"),

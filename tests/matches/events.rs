@@ -122,7 +122,7 @@ fn a_bad_file_is_explained_before_anything_is_written() {
         ("format = 'swiss'", "expected one of `round-robin`, `gauntlet`"),
         ("games = 3", "even number"),
         ("margin = nan", "the margin must be"),
-        ("version = 2", "the file is version 2"),
+        ("version = 2", "the file has format 2"),
         ("openings = 'x'\nown_first_move = true", "not both"),
         ("[[engine]]\nname = 'z'", "missing field `command`"),
         ("[[engine]]\ncommand = 'z'\nname = 'a'", "two engines are named 'a'"),

@@ -54,7 +54,7 @@ fn damaged_results_are_refused_and_left_alone() {
         (good.repeat(2), "line 3: game 1 is recorded twice"),
         (good.replace("\"game\":2", "\"game\":0"), "line 2: game 0 is not part"),
         (good.replace("\"two\"", "\"three\""), "line 1: game 1 is not part"),
-        (good.replace("\"version\":2", "\"version\":3"), "line 1: the format is version 3"),
+        (good.replace("\"version\":2", "\"version\":3"), "line 1: the file has format 3"),
     ] {
         scratch.write("out/results.jsonl", &text);
         assert_fails(&mut scratch.fakes(&[], "--games 4"), cause);

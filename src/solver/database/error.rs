@@ -2,6 +2,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::FORMAT;
+use super::store::REDB_FORMAT;
+use crate::format_version;
 
 /// A file of solved positions could not be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,8 +33,15 @@ pub enum DatabaseFault {
     #[error("the file exists and is not an export, so it is not replaced")]
     InTheWay,
     /// It has this format version, which is unknown here.
-    #[error("the file has format {0} and this Toluene reads format {FORMAT}; use a newer Toluene")]
+    #[error("{}", format_version::refusal(*.0, FORMAT))]
     Version(u32),
+    /// It has this version of redb's file format, which is older or newer than the one read here.
+    #[error(
+        "the file has redb's format {0}, and this Toluene reads redb's format {REDB_FORMAT}; \
+         keep the file, run `toluene db export` on it with the Toluene that wrote it, \
+         and `toluene db import` the export with this one"
+    )]
+    StorageVersion(u8),
     /// It failed a check.
     #[error("the file is damaged ({0})")]
     Damaged(String),
@@ -59,8 +68,7 @@ impl DatabaseFault {
             redb::Error::DatabaseAlreadyOpen | redb::Error::LockProtocolMismatch => Self::Locked,
             redb::Error::TableDoesNotExist(_)
             | redb::Error::TableTypeMismatch(_)
-            | redb::Error::TableIsMultimap(_)
-            | redb::Error::UpgradeRequired(_) => Self::Foreign,
+            | redb::Error::TableIsMultimap(_) => Self::Foreign,
             redb::Error::Corrupted(cause) => Self::Damaged(cause),
             redb::Error::Io(error) => error.into(),
             other => Self::Io(other.to_string()),

@@ -14,6 +14,10 @@ type Bytes = &'static [u8];
 pub(super) const ABOUT: TableDefinition<&str, u32> = TableDefinition::new("toluene");
 pub(super) const PROOFS: TableDefinition<Bytes, Bytes> = TableDefinition::new("proofs");
 const CACHE_BYTES: usize = 7 << 20;
+/// The version of redb's own file format, and the places in its header that hold it.
+pub(super) const REDB_FORMAT: u8 = 3;
+pub(super) const REDB_FORMAT_OFFSETS: [usize; 2] = [64, 192];
+const REDB_MAGIC: &[u8] = b"redb\x1a\n\xa9\r\n";
 
 /// The kinds of file that the first bytes tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +72,10 @@ impl Store {
     pub fn inspect(path: &Path) -> Result<Self, Fault> {
         let overlay = Overlay::new(File::open(path)?)?;
         let file = builder().set_check_integrity_on_open(true).create_with_backend(overlay);
-        let file = file.map_err(Fault::from_redb)?;
+        let file = file.map_err(|error| match other_redb_format(path) {
+            Some(version) => Fault::StorageVersion(version),
+            None => Fault::from_redb(error),
+        })?;
         let format = || -> Result<_, redb::Error> {
             Ok(file.begin_read()?.open_table(ABOUT)?.get("format")?.map(|format| format.value()))
         };
@@ -104,6 +111,16 @@ impl Store {
         transaction.set_two_phase_commit(true);
         Ok(Change { transaction, added: 0 })
     }
+}
+
+/// redb reports a newer format as corruption, so the header is consulted when it refuses a file.
+fn other_redb_format(path: &Path) -> Option<u8> {
+    let mut header = [0; REDB_FORMAT_OFFSETS[1] + 1];
+    File::open(path).and_then(|mut file| file.read_exact(&mut header)).ok()?;
+    let versions = REDB_FORMAT_OFFSETS.map(|offset| header[offset]);
+    // No format has the number 0, so a wiped header is damage.
+    let other = versions.into_iter().find(|&version| version != REDB_FORMAT && version != 0);
+    other.filter(|_| header.starts_with(REDB_MAGIC))
 }
 
 fn builder() -> redb::Builder {

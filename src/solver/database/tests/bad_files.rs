@@ -1,4 +1,4 @@
-use super::super::store::{ABOUT, PROOFS};
+use super::super::store::{ABOUT, PROOFS, REDB_FORMAT, REDB_FORMAT_OFFSETS};
 use super::*;
 
 /// Why `path` is refused, both as a database and as a source, having checked that it is unchanged.
@@ -41,6 +41,24 @@ fn foreign_newer_and_locked_files_are_refused_untouched() {
 
     edit(&path("a.db"), |change| drop(change.open_table(ABOUT).unwrap().insert("format", 2)));
     assert_eq!(refusal(&path("a.db")), DatabaseFault::Version(2));
+}
+
+#[test]
+fn another_redb_format_is_named_with_the_way_to_keep_its_proofs() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("a.db");
+    drop(filled(&folder, "a.db", &entries(1, 3)));
+    let mut bytes = fs::read(&path).unwrap();
+    assert_eq!(REDB_FORMAT_OFFSETS.map(|offset| bytes[offset]), [REDB_FORMAT; 2]);
+    for version in [REDB_FORMAT - 1, REDB_FORMAT + 1] {
+        for offset in REDB_FORMAT_OFFSETS {
+            bytes[offset] = version;
+        }
+        fs::write(&path, &bytes).unwrap();
+        let fault = refusal(&path);
+        assert_eq!(fault, DatabaseFault::StorageVersion(version));
+        assert!(fault.to_string().contains("keep the file, run `toluene db export`"), "{fault}");
+    }
 }
 
 #[test]
