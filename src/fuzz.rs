@@ -4,13 +4,13 @@
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::board::Size;
+use crate::board::{Game, Size};
 use crate::book::Book;
 use crate::engine::Settings;
 use crate::gtp::Session;
 use crate::inferior::{Inferior, proved_patterns};
 use crate::pattern::read_patterns;
-use crate::record::{Record, Selection};
+use crate::record::{Reading, Record, Selection};
 use crate::selfplay::{Batches, Shard};
 
 /// Panics if `parser` misbehaves on `bytes`.
@@ -42,12 +42,17 @@ fn gtp(text: &str) {
 /// What is read survives both ways of writing it.
 fn records(text: &str) {
     let part = Selection { game: Some(2), after: Some(text.len() % 4), size: None };
-    let selected =
-        [part, Selection::default()].map(|it| Some(Record::select(text, it).ok()?.record));
-    for record in selected.into_iter().chain([text.parse().ok()]).flatten() {
-        let game = &record.game;
-        assert_eq!(&Record::from_sgf(&record.to_sgf()).unwrap().game, game);
-        assert_eq!(record.to_link().parse::<Record>().unwrap().game.board(), game.board());
+    let select = |text: &str, selection| {
+        Reading::of_text(text, selection).map(|reading| reading.without_resignation().record)
+    };
+    for record in [part, Selection::default()].into_iter().flat_map(|it| select(text, it)) {
+        let position = |game: &Game| (*game.board(), game.to_move());
+        for sgf in [record.to_sgf(), record.to_cut_sgf()] {
+            let again = select(&sgf, Selection::default()).unwrap();
+            assert_eq!(position(&again.game), position(&record.game), "{sgf}");
+        }
+        let linked = record.to_link().parse::<Record>().unwrap();
+        assert_eq!(linked.game.board(), record.game.board());
     }
 }
 

@@ -126,17 +126,15 @@ impl GameResult {
         };
         let forfeit =
             self.cause.as_ref().map(|cause| format!(" Forfeit ({}): {cause}", self.ending));
-        Ok(Record {
-            game,
-            black: self.black.name.clone(),
-            white: self.white.name.clone(),
-            result: format!("{}+{manner}", self.winner.letter()),
-            comment: format!(
-                "Game {}, opening {}.{}",
-                self.game,
-                self.conditions(),
-                forfeit.unwrap_or_default()
-            ),
-        })
+        let mut record = Record::new(game);
+        [record.black, record.white] = [&self.black, &self.white].map(|side| side.name.clone());
+        record.result = format!("{}+{manner}", self.winner.letter());
+        record.comment = format!(
+            "Game {}, opening {}.{}",
+            self.game,
+            self.conditions(),
+            forfeit.unwrap_or_default()
+        );
+        Ok(record)
     }
 }

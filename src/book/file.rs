@@ -8,7 +8,7 @@ use super::Book;
 use super::key::Key;
 use super::line::{Line, Score, Worth};
 use crate::board::{Cell, CellSet};
-use crate::files::{read_text, write_atomically};
+use crate::files::{FileKind, read_text, write_as};
 use crate::format_version;
 use crate::mcts::Value;
 
@@ -39,7 +39,7 @@ impl Book {
         let written = if text.len() as u64 > MAX_BYTES {
             Err(io::Error::other(format!("the book would be larger than {MAX_BYTES} bytes")))
         } else {
-            write_atomically(path, text)
+            write_as(FileKind::Book, path, text)
         };
         written.map_err(|why| BookError::Write(path.into(), why))
     }

@@ -17,7 +17,7 @@ use super::study_args::StudyArgs;
 use crate::board::{Board, Color, Game};
 use crate::engine::{Engine, Request};
 use crate::lines::read_line;
-use crate::record::{Reading, Record, Selection};
+use crate::record::{Reading, Selection};
 use crate::study::BestMoves;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -129,7 +129,8 @@ impl Query {
         let (game, moves) = if self.position.trim().is_empty() {
             (Game::new(size.unwrap_or_default()), 0)
         } else {
-            let reading = Record::select(&self.position, selection);
+            let reading =
+                Reading::of_text(&self.position, selection).map(Reading::without_resignation);
             let Reading { record, moves, .. } = reading.context("cannot read the position")?;
             (record.game, moves)
         };

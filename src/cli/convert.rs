@@ -7,7 +7,6 @@ use clap::ValueEnum;
 
 use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
-use crate::board::{Color, Game, IllegalMove, Move};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -16,7 +15,7 @@ use crate::board::{Color, Game, IllegalMove, Move};
   toluene convert 'https://hexworld.org/board/#11c1,c2:sf7h4'
   toluene convert --size 13 c2 swap g7
 
-The main line, the names, the result and the game's comment are kept.")]
+SGF keeps the variations, comments and every other property.")]
 pub(super) struct Args {
     #[command(flatten)]
     position: PositionArgs,
@@ -38,34 +37,15 @@ enum Format {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let mut record = args.position.record()?;
+    let record = args.position.record()?;
     let text = match args.to {
-        Format::Sgf => {
-            record.game = on_its_last_board(record.game)?;
-            record.to_sgf()
-        }
+        Format::Sgf if args.position.after.is_some() => record.to_cut_sgf(),
+        Format::Sgf => record.to_sgf(),
         Format::Link => record.to_link() + "\n",
     };
     check_outputs(args.position.file(), &[args.output.as_ref()])?;
     match &args.output {
         Some(path) => save(Some(path), || text),
         None => Ok(io::stdout().write_all(text.as_bytes())?),
-    }
-}
-
-/// A swap of pieces turns a rectangle, which HexGui cannot do. On the turned board, a pass and a
-/// white stone lead to the same positions.
-fn on_its_last_board(game: Game) -> Result<Game, IllegalMove> {
-    match game.moves() {
-        [(_, Move::Place(first)), (_, Move::SwapPieces), rest @ ..]
-            if !game.board().size().is_square() =>
-        {
-            log::warn!("HexGui cannot swap pieces on a rectangle: that is now a pass and a stone");
-            let opening = [(Color::Black, Move::Pass), (Color::White, first.transposed().into())];
-            let mut turned = Game::new(game.board().size());
-            opening.iter().chain(rest).try_for_each(|&(color, step)| turned.play(color, step))?;
-            Ok(turned)
-        }
-        _ => Ok(game),
     }
 }

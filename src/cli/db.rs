@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::outputs;
+use crate::files::{FileKind, without_links};
 use crate::solver::{Database, FORMAT, Source};
 
 #[derive(clap::Subcommand)]
@@ -41,6 +43,7 @@ pub(super) fn run(command: &Command) -> anyhow::Result<()> {
             format!("New positions in {}: {}", database.display(), merge(database, sources)?)
         }
         Command::Export { database, file } => {
+            outputs::check(file, FileKind::Export, &[database])?;
             format!("Positions in {}: {}", file.display(), Source::open(database)?.export(file)?)
         }
         Command::Info { file } => info(file)?,
@@ -52,7 +55,7 @@ fn merge(path: &Path, sources: &[PathBuf]) -> anyhow::Result<u64> {
     let existed = path.exists();
     let added = Database::open(path)?.merge(sources);
     if added.is_err() && !existed {
-        fs::remove_file(path)?;
+        fs::remove_file(without_links(path)?)?;
     }
     Ok(added?)
 }

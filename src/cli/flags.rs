@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::control::StopFlag;
 use crate::params::{MAX_THREADS, Settings};
 
 pub fn seconds(word: &str) -> Result<Duration, &'static str> {
@@ -27,12 +26,4 @@ pub fn set_all(settings: &mut Settings, group: &str, words: &[String]) -> anyhow
         settings.set(group, key, value)?;
     }
     Ok(())
-}
-
-/// A flag that Ctrl-C raises, in place of ending the process.
-pub fn interrupt_flag() -> Result<StopFlag, ctrlc::Error> {
-    let flag = StopFlag::new();
-    let on_signal = flag.clone();
-    ctrlc::set_handler(move || on_signal.raise())?;
-    Ok(flag)
 }

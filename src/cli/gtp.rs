@@ -12,6 +12,7 @@ use log::LevelFilter;
 use super::player_args::PlayerArgs;
 use crate::board::Size;
 use crate::engine::{Network, Settings};
+use crate::files::{FileKind, check_replaceable};
 use crate::gtp::Session;
 
 #[derive(clap::Args)]
@@ -94,6 +95,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(path) = &args.patterns {
         session.load_patterns(path).with_context(|| format!("cannot load '{}'", path.display()))?;
     }
+    args.config.iter().chain(&args.logfile_name).for_each(|path| session.protect(path));
     for path in &args.config {
         session.configure(path).map_err(anyhow::Error::msg)?;
     }
@@ -107,7 +109,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 fn start_log(args: &Args) -> anyhow::Result<()> {
     match args.logfile_name.as_ref().filter(|_| args.use_logfile) {
         Some(path) => {
-            let file = File::options().create(true).append(true).open(path);
+            let inputs: Vec<_> = args.config.iter().chain(&args.db).map(PathBuf::as_path).collect();
+            let file = check_replaceable(path, FileKind::Other, &inputs)
+                .and_then(|()| File::options().create(true).append(true).open(path));
             let file = file.with_context(|| format!("cannot open the log '{}'", path.display()))?;
             let level = match args.logfile_level {
                 Level::Off => LevelFilter::Off,

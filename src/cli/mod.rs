@@ -15,11 +15,13 @@ mod meter;
 mod network;
 mod outputs;
 mod patterns;
+mod piped;
 mod play;
 mod player_args;
 mod position;
 mod review;
 mod selfplay;
+mod signals;
 mod solve;
 mod study_args;
 

@@ -1,25 +1,32 @@
 //! Files that a command writes when its work is done.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
-use crate::files::write_atomically;
+use super::piped;
+use crate::files::{FileKind, check_output, write_atomically};
 
 /// Refuses, before any time is spent, files that cannot be written or would replace one another or
 /// the input.
 pub fn check_outputs(input: Option<&Path>, outputs: &[Option<&PathBuf>]) -> anyhow::Result<()> {
-    let mut taken = Vec::from_iter(input.and_then(|file| file.canonicalize().ok()));
+    let mut taken = Vec::from_iter(input);
     for path in outputs.iter().copied().flatten() {
-        let cannot = || format!("cannot write '{}'", path.display());
-        let whole = std::path::absolute(path).with_context(cannot)?;
-        ensure!(!whole.is_dir(), "{}: it is a folder", cannot());
-        ensure!(whole.parent().is_some_and(Path::is_dir), "{}: there is no such folder", cannot());
-        let whole = whole.canonicalize().unwrap_or(whole);
-        ensure!(!taken.contains(&whole), "{}: it is the input, or another output", cannot());
-        taken.push(whole);
+        check(path, FileKind::Other, &taken)?;
+        taken.push(path);
     }
     Ok(())
+}
+
+/// The same for one file, of any kind.
+pub fn check(path: &Path, kind: FileKind, inputs: &[&Path]) -> anyhow::Result<()> {
+    let checked = if piped::came_from(path) {
+        Err(io::Error::other("it is the input, which came through a pipe"))
+    } else {
+        check_output(path, kind, inputs)
+    };
+    checked.with_context(|| cannot_write(path))
 }
 
 /// Writes a file if one was asked for.
@@ -28,5 +35,9 @@ pub fn save<T: AsRef<[u8]>>(
     contents: impl FnOnce() -> T,
 ) -> anyhow::Result<()> {
     let Some(path) = path else { return Ok(()) };
-    write_atomically(path, contents()).with_context(|| format!("cannot write '{}'", path.display()))
+    write_atomically(path, contents()).with_context(|| cannot_write(path))
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write '{}'", path.display())
 }

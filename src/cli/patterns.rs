@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::outputs::save;
+use super::outputs;
+use crate::files::{FileKind, write_as};
 use crate::inferior::{
     BUILTIN_FILES, Effort, file_texts, generate, load_patterns, proved_patterns,
 };
@@ -48,15 +49,15 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 fn write_generated(directory: &Path) -> anyhow::Result<()> {
-    let cannot_write = || format!("cannot write to {}", directory.display());
-    std::fs::create_dir_all(directory).with_context(cannot_write)?;
-    // A directory that takes no files is refused before the search, not after.
-    tempfile::tempfile_in(directory).with_context(cannot_write)?;
+    std::fs::create_dir_all(directory).with_context(|| outputs::cannot_write(directory))?;
+    for (name, _) in file_texts(&[]) {
+        outputs::check(&directory.join(name), FileKind::Patterns, &[])?;
+    }
     let mut saved = Vec::new();
     for (name, text) in file_texts(&generate(Effort::SHIPPED)) {
         let patterns = proved_patterns(&text).context(name)?;
         let path = directory.join(name);
-        save(Some(&path), || text)?;
+        write_as(FileKind::Patterns, &path, text).with_context(|| outputs::cannot_write(&path))?;
         saved.push((path, patterns));
     }
     saved.iter().try_for_each(|(path, patterns)| report(&path.display().to_string(), patterns))

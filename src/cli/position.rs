@@ -1,19 +1,22 @@
 //! The game or position that a command line names. Every subcommand that takes one flattens
 //! [`PositionArgs`].
 
-use std::fs::File;
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, IsTerminal};
 use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
 
+use super::piped;
 use crate::board::{Board, Color, Game, Move, Size};
-use crate::record::{Reading, Record, RecordError, Selection};
+use crate::record::{Reading, Record, Selection};
+
+const GIVE_A_RECORD: &str =
+    "give one record (a file, a link, or text on standard input), or --size and moves";
 
 #[derive(clap::Args)]
 pub struct PositionArgs {
-    /// A game: a file, a HexWorld link, SGF text or the moves played; - is standard input
+    /// A game (a file, a link, SGF text, or - for standard input), then any moves to play on it
     #[arg(value_name = "RECORD|MOVE")]
     input: Vec<String>,
     /// Take this game of a file that has several, from 1 [default: the first]
@@ -21,7 +24,7 @@ pub struct PositionArgs {
     game: Option<NonZero<usize>>,
     /// Take the position after this many moves [default: all, or up to a link's cursor]
     #[arg(long, value_name = "N", conflicts_with_all = ["black", "white"])]
-    after: Option<usize>,
+    pub after: Option<usize>,
     /// The board, such as 7 or 7x5, if the record does not state it [default: 11]
     #[arg(long)]
     pub size: Option<Size>,
@@ -38,10 +41,33 @@ pub struct PositionArgs {
 
 impl PositionArgs {
     /// The game up to the chosen move. Its `to_move` obeys `--to-move`, and a resignation is in its
-    /// result and not among its moves. With no record and no size, it is read from standard input.
+    /// result and not among its moves. If the arguments name no game, standard input may.
     pub fn record(&self) -> anyhow::Result<Record> {
+        if self.size.is_none() && !self.is_named() {
+            ensure!(!io::stdin().is_terminal(), GIVE_A_RECORD);
+            return self.record_from(Some(piped::read()?));
+        }
+        self.record_or_new()
+    }
+
+    /// The same; but with no record anywhere, the usual empty board.
+    pub fn record_or_new(&self) -> anyhow::Result<Record> {
+        if !self.is_named() {
+            return self.record_from(piped::read_if_any()?);
+        } else if !self.is_stdin() {
+            piped::refuse_any()?;
+        }
+        self.record_of_arguments()
+    }
+
+    /// The same, for a command that has another use for standard input.
+    pub fn record_of_arguments(&self) -> anyhow::Result<Record> {
+        self.record_from(None)
+    }
+
+    fn record_from(&self, piped: Option<&[u8]>) -> anyhow::Result<Record> {
         let mut record = if self.black.is_empty() && self.white.is_empty() {
-            let Reading { record, moves, .. } = self.read()?;
+            let Reading { record, moves, .. } = self.read(piped)?.without_resignation();
             let after = self.after.unwrap_or_default();
             ensure!(after <= moves, "--after {after} is past the end: the game has {moves} moves");
             record
@@ -56,22 +82,24 @@ impl PositionArgs {
         Ok(record)
     }
 
-    /// The same game; but with no record, an empty board, and standard input is left alone.
-    pub fn game_or_new(&self) -> anyhow::Result<Game> {
-        if self.input.is_empty() && self.size.is_none() {
-            let board = Board::new(Size::default());
-            return Ok(Game::from_setup(board, self.to_move.unwrap_or(Color::Black)));
-        }
-        Ok(self.record()?.game)
+    fn is_named(&self) -> bool {
+        !(self.input.is_empty() && self.black.is_empty() && self.white.is_empty())
+    }
+
+    fn is_stdin(&self) -> bool {
+        self.input.first().is_some_and(|word| word == "-")
     }
 
     /// The file that the record comes from, if it does.
     pub fn file(&self) -> Option<&Path> {
-        let [word] = &self.input[..] else { return None };
+        let word = self.input.first()?;
         let path = Path::new(word);
-        let is_text = word == "-" || self.size.is_some() && word.parse::<Move>().is_ok();
+        let is_alone = self.size.is_none() && self.input.len() == 1;
+        let is_text = self.is_stdin() || !is_alone && word.parse::<Move>().is_ok();
         // A missing file is named as such, though `a1.sgf` begins like a list of moves.
-        let is_name = !word.contains(['#', '(', '[', ' ']) && word.contains(['.', '/', '\\'])
+        let is_name = !word.contains(['#', '%', '(', '[', '{', ' ', '\n'])
+            && word.contains(['.', '/', '\\'])
+            && word.split('.').next().is_none_or(|number| number.parse::<u16>().is_err())
             || [".sgf", ".hsgf", ".txt"].iter().any(|ending| word.ends_with(ending));
         (!is_text && (is_name || path.exists())).then_some(path)
     }
@@ -82,25 +110,24 @@ impl PositionArgs {
         all_moves && !self.input.is_empty() && self.size.is_none() && self.file().is_none()
     }
 
-    fn read(&self) -> anyhow::Result<Reading> {
+    fn read(&self, piped: Option<&[u8]>) -> anyhow::Result<Reading> {
         let selection =
             Selection { game: self.game.map(NonZero::get), after: self.after, size: self.size };
-        if let Some(path) = self.file() {
-            let file = File::open(path).map_err(RecordError::from);
-            let reading = file.and_then(|file| Record::select_from(file, selection));
-            reading.with_context(|| format!("cannot load '{}'", path.display()))
-        } else if self.input == ["-"] || self.input.is_empty() && self.size.is_none() {
-            let mut stdin = io::stdin().lock();
-            let is_meant = !self.input.is_empty() || !stdin.is_terminal();
-            ensure!(
-                is_meant && !stdin.fill_buf()?.is_empty(),
-                "give one record (a file, a link, or text on standard input), or --size and moves"
-            );
-            Record::select_from(stdin, selection).context("cannot read standard input")
+        let piped = if self.is_stdin() { Some(piped::read()?) } else { piped };
+        let mut reading = if let Some(path) = self.file() {
+            Reading::of_file(path, selection)
+                .with_context(|| format!("cannot load '{}'", path.display()))?
+        } else if let Some(bytes) = piped {
+            ensure!(!bytes.is_empty(), GIVE_A_RECORD);
+            Reading::of_bytes(bytes, selection).context("cannot read standard input")?
         } else {
-            Record::select(&self.input.join(" "), selection)
-                .context("the argument is neither a file nor a legal game")
-        }
+            let size = self.size.or(self.input.is_empty().then(Size::default));
+            return Reading::of_arguments(&self.input, Selection { size, ..selection })
+                .context("the argument is neither a file nor a legal game");
+        };
+        let moves = self.input.get(1..).unwrap_or_default();
+        reading.play_arguments(moves).context("cannot play the moves after the record")?;
+        Ok(reading)
     }
 }
 

@@ -1,19 +1,23 @@
 //! `toluene selfplay`: games of the network against itself, as a training shard.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::value_parser;
 use serde_json::json;
 
-use super::flags::{interrupt_flag, thread_count};
+use super::flags::thread_count;
 use super::meter::Meter;
 use super::network::NetworkArg;
-use super::outputs::{check_outputs, save};
+use super::outputs::{self, check_outputs, save};
+use super::signals::interrupt_flag;
+use crate::files::{FileKind, WriteLock, write_as};
+use crate::net::Embedded;
 use crate::record::Record;
-use crate::selfplay::{Plan, Shard, WeightedSize};
+use crate::selfplay::{Origin, Plan, Shard, WeightedSize};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -51,10 +55,41 @@ pub struct Args {
     quiet: bool,
 }
 
+impl Args {
+    fn recipe(&self) -> io::Result<u32> {
+        let network = match &self.network.net {
+            Some(path) => crc32fast::hash(&fs::read(path)?),
+            None => Embedded::checksum(),
+        };
+        let Self { sizes, simulations, proofs, seed, .. } = self;
+        let version = env!("CARGO_PKG_VERSION");
+        let recipe = format!("{version} {network} {sizes:?} {simulations} {proofs} {seed}");
+        Ok(crc32fast::hash(recipe.as_bytes()))
+    }
+
+    /// The games of the shard that is already there. It is an error unless this run repeats them.
+    fn earlier_games(&self, recipe: u32) -> anyhow::Result<u64> {
+        if FileKind::of(&self.out)? != FileKind::Shard {
+            return Ok(0);
+        }
+        let origin = Shard::load(&self.out)?.origin;
+        let repeated = origin.filter(|it| it.recipe == recipe && it.games <= self.games);
+        repeated.map(|it| it.games).context(
+            "it is a shard with games that this command would not make again; delete it, or \
+             choose another name",
+        )
+    }
+}
+
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let Args { games, simulations, seed, .. } = *args;
     let (network, sizes) = (args.network.load()?, args.sizes.clone());
-    check_outputs(None, &[Some(&args.out), args.sgf.as_ref()])?;
+    outputs::check(&args.out, FileKind::Shard, &[])?;
+    check_outputs(Some(&args.out), &[args.sgf.as_ref()])?;
+    let cannot_write = || outputs::cannot_write(&args.out);
+    let _lock = WriteLock::take(&args.out).with_context(cannot_write)?;
+    let recipe = args.recipe()?;
+    let earlier_games = args.earlier_games(recipe).with_context(cannot_write)?;
     let stop = interrupt_flag()?;
     let (mut meter, mut finished, started) = (Meter::bar(args.quiet), 0, Instant::now());
     let (mut shard, mut sgf) = (Shard::default(), String::new());
@@ -67,8 +102,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             }
             played.examples.iter().for_each(|example| shard.push(example));
             if args.sgf.is_some() {
-                let result = format!("{}+", played.winner.letter());
-                sgf += &Record { result, ..Record::new(played.game) }.to_sgf();
+                let mut record = Record::new(played.game);
+                record.result = format!("{}+", played.winner.letter());
+                sgf += &record.to_sgf();
             }
             finished += 1;
             meter.count((finished, games as usize), "games");
@@ -76,7 +112,12 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     );
     drop(meter);
     ensure!(finished > 0, "interrupted before the first game ended; no file is changed");
-    save(Some(&args.out), || shard.to_bytes())?;
+    ensure!(
+        finished as u64 >= earlier_games,
+        "interrupted after {finished} games; the shard keeps its {earlier_games}, and no file is changed"
+    );
+    shard.origin = Some(Origin { recipe, games: finished as u64 });
+    write_as(FileKind::Shard, &args.out, shard.to_bytes()).with_context(cannot_write)?;
     save(args.sgf.as_deref(), || sgf)?;
     let seconds = started.elapsed().as_secs_f64();
     let summary = json!({"games": finished, "positions": shard.len(), "seconds": seconds});

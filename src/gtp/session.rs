@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::call::{Call, DONE, Reply, Signals};
@@ -34,6 +34,8 @@ pub struct Session {
     pub(super) awaits_reply: Option<(Board, Color)>,
     /// The solved positions, which the engine's solver shares.
     pub(super) database: Option<Arc<Database>>,
+    /// The scripts that have been run, and the log, which `savesgf` must not replace.
+    pub(super) files_in_use: HashSet<PathBuf>,
     /// HexGui is the only client that asks for its analyze list.
     pub(super) client_is_hexgui: bool,
     /// The ignored settings that have had their warning.
@@ -55,6 +57,7 @@ impl Session {
             last_search: None,
             awaits_reply: None,
             database: None,
+            files_in_use: HashSet::new(),
             client_is_hexgui: false,
             warned: HashSet::new(),
             has_quit: false,
@@ -74,6 +77,11 @@ impl Session {
     /// Adds the inferior-cell patterns of a file, if they all prove.
     pub fn load_patterns(&mut self, path: &Path) -> Result<(), LoadError> {
         Inferior::with_file(path).map(|inferior| self.engine.set_inferior(inferior))
+    }
+
+    /// Keeps `savesgf` from replacing a file.
+    pub fn protect(&mut self, path: &Path) {
+        self.files_in_use.insert(path.to_owned());
     }
 
     /// Runs a file of commands before any client is served.
@@ -142,6 +150,7 @@ impl Session {
         }
         let text = read_text(path, MAX_SCRIPT_BYTES)
             .map_err(|error| format!("cannot read '{file}': {error}"))?;
+        self.protect(path);
         let before = (
             self.record.clone(),
             self.clocks,

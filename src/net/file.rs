@@ -36,6 +36,10 @@ impl Element for i16 {
     const DTYPE: Dtype = Dtype::I16;
 }
 
+impl Element for u64 {
+    const DTYPE: Dtype = Dtype::U64;
+}
+
 impl Element for f16 {
     const DTYPE: Dtype = Dtype::F16;
 }

@@ -1,15 +1,16 @@
-//! Game records: SGF (<https://www.red-bean.com/sgf/hex.html>) in its dialects, HexWorld links and
-//! lists of moves.
+//! Game records: SGF (<https://www.red-bean.com/sgf/hex.html>) in its dialects, links, lists of
+//! moves and HexWiki diagrams.
 //!
-//! A record is read whole or not at all, and an error names its line and column. Only the main
-//! line of one game is kept.
+//! A record is read whole or not at all, and an error names its line and column. Its game is the
+//! main line. Variations, comments and other properties are kept, and written again with it.
 //!
 //! ```
 //! use toluene::record::Record;
 //!
-//! let record = Record::from_sgf("(;GM[11]SZ[5]PB[Ada];B[c2];W[swap-pieces];B[c3])")?;
+//! let record = Record::from_sgf("(;GM[11]SZ[5]PB[Ada];B[c2]C[Bold.];W[swap-pieces];B[c3])")?;
 //! assert_eq!(record.black, "Ada");
 //! assert_eq!(record.game.moves().len(), 3);
+//! assert!(record.to_sgf().contains("C[Bold.]"));
 //! assert_eq!(Record::from_sgf(&record.to_sgf())?, record);
 //!
 //! let listed: Record = "c2 swap f7".parse()?;
@@ -17,31 +18,42 @@
 //! # Ok::<(), toluene::record::RecordError>(())
 //! ```
 
-mod dialect;
+mod diagram;
 mod fault;
+mod foreign;
 mod link;
 mod list;
+mod merge;
+mod read;
+mod replay;
 mod selection;
 mod sgf;
-mod syntax;
+mod surroundings;
+mod tree;
+mod variations;
 mod words;
-mod write;
 
 use std::io;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
-pub(crate) use selection::{Reading, Selection};
-pub(crate) use write::escaped;
+pub(crate) use merge::Merged;
+pub(crate) use read::Reading;
+pub(crate) use selection::Selection;
+pub(crate) use tree::Tree;
 
 use crate::board::Game;
-use crate::files::{decode, read_stream, read_text, write_atomically};
+use crate::files::{is_same_file, write_atomically};
+use merge::Source;
 
 /// The size of the largest record file.
-const MAX_BYTES: u64 = 8 << 20;
+pub(crate) const MAX_BYTES: u64 = 8 << 20;
 
 /// A game, and what its file says about it. Text that the file lacks is empty.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Two records are equal if their public fields are.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Record {
     /// The main line. It starts from the last node that sets up stones, if there is one.
@@ -54,13 +66,15 @@ pub struct Record {
     pub result: String,
     /// The comment on the game as a whole.
     pub comment: String,
+    /// All that was read, if the record was read.
+    source: Option<Arc<Source>>,
 }
 
 /// Why a record could not be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordError {
-    /// The file could not be read, or is larger than 8 MiB.
+    /// The file could not be read, is larger than 8 MiB, or names an unknown encoding.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The text is not a legal game of Hex, or nests variations more than 10,000 deep.
@@ -73,13 +87,16 @@ pub enum RecordError {
         /// What is wrong there.
         cause: String,
     },
+    /// The text is a game's web address, a web page or JSON. The message says what to download.
+    #[error("{0}")]
+    Foreign(String),
 }
 
 impl Record {
     /// A record of `game` with no names, result or comment.
     pub fn new(game: Game) -> Self {
         let [black, white, result, comment] = Default::default();
-        Self { game, black, white, result, comment }
+        Self { game, black, white, result, comment, source: None }
     }
 
     /// Reads SGF text.
@@ -87,58 +104,57 @@ impl Record {
     /// # Errors
     /// The text is not a legal game of Hex in SGF.
     pub fn from_sgf(text: &str) -> Result<Self, RecordError> {
-        let reading = sgf::read(text, Selection::default());
-        Ok(reading.map_err(|fault| fault.placed_in(text))?.record)
+        Ok(Reading::of_sgf(text)?.record)
     }
 
-    /// Reads a file that holds SGF, a HexWorld link or a list of moves.
+    /// Reads a file that holds SGF, a link, a list of moves or a diagram.
     ///
     /// # Errors
     /// The file cannot be read, or is not a legal game of Hex.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, RecordError> {
-        read_text(path.as_ref(), MAX_BYTES)?.parse()
+        Ok(Reading::of_file(path.as_ref(), Selection::default())?.record)
     }
 
-    /// Reads any kind of record as the position that `selection` picks. As in play, a resignation
-    /// is then a result and not a move.
-    pub(crate) fn select(text: &str, selection: Selection) -> Result<Reading, RecordError> {
-        Ok(read_any(text, selection)?.with_plain_result())
+    /// The record as standard SGF, which HexGui opens. All that was read is in it; moves that the
+    /// game no longer has are a variation.
+    pub fn to_sgf(&self) -> String {
+        self.merged().tree.into_sgf()
     }
 
-    /// [`Record::select`] on a file or a pipe.
-    pub(crate) fn select_from(
-        source: impl io::Read,
-        selection: Selection,
-    ) -> Result<Reading, RecordError> {
-        Self::select(&decode(&read_stream(source, MAX_BYTES)?), selection)
+    /// The same without the moves that followed the game's last.
+    pub(crate) fn to_cut_sgf(&self) -> String {
+        self.merged().cut().into_sgf()
     }
 
     /// Writes an SGF file.
     ///
     /// # Errors
-    /// The file cannot be written. Any file of that name is then as it was.
+    /// The file cannot be written; it is a database, network, shard or book; or the record came
+    /// from it and is only a part of it. Any file of that name is then as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let part_of = self.source.as_ref().and_then(|source| source.part_of.as_ref());
+        if let Some((_, rest)) = part_of.filter(|(file, _)| is_same_file(file, path.as_ref())) {
+            return Err(io::Error::other(format!("its {rest} would be lost; give another name")));
+        }
         write_atomically(path.as_ref(), self.to_sgf())
     }
 }
 
-/// Reads SGF, a HexWorld link (up to its cursor) or a list of moves.
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        self.game == other.game
+            && [&self.black, &self.white, &self.result, &self.comment]
+                == [&other.black, &other.white, &other.result, &other.comment]
+    }
+}
+
+impl Eq for Record {}
+
+/// Reads SGF, a link (up to its cursor), a list of moves or a diagram.
 impl FromStr for Record {
     type Err = RecordError;
 
     fn from_str(text: &str) -> Result<Self, RecordError> {
-        Ok(read_any(text, Selection::default())?.record)
+        Ok(Reading::of_text(text, Selection::default())?.record)
     }
-}
-
-fn read_any(text: &str, selection: Selection) -> Result<Reading, RecordError> {
-    let text = text.trim_start_matches('\u{feff}');
-    // SGF comes first, because its comments may quote anything.
-    let read = match syntax::next_game(text) {
-        Some(_) => sgf::read,
-        None if link::links(text).next().is_some() => link::read,
-        None if text.trim_start().starts_with('(') => sgf::read,
-        None => list::read,
-    };
-    read(text, selection).map_err(|fault| fault.placed_in(text))
 }

@@ -1,82 +1,134 @@
-//! Moves as lists and links spell them: `c2 f7`, `c2f7:s`, `B[c2] W[f7]`, `b c2,w f7` or `1. c2`.
+//! The words of lists and links: `c2 f7`, `c2f7:s`, `B[c2] W[f7]`, `b c2,w f7` or `1. c2! (d3)`.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_till, take_while1};
-use nom::character::complete::{char, digit1, one_of, satisfy};
-use nom::combinator::{consumed, map, map_res, opt, recognize, value};
-use nom::multi::many0_count;
-use nom::sequence::terminated;
+use nom::bytes::complete::{is_a, tag, tag_no_case, take_till, take_until, take_while1};
+use nom::character::complete::{anychar, char, digit1, one_of, satisfy};
+use nom::combinator::{
+    consumed, eof, map, map_res, not, opt, peek, recognize, rest, value, verify,
+};
+use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::fault::Fault;
-use super::selection::{Reading, Replay};
-use crate::board::{Color, Move, Size};
+use crate::board::{Color, Move};
 
+/// Joins the words of a command line. It ends a comment, but not a line.
+pub const ARGUMENT_END: &str = "\x0c";
 /// The most of a bad word that an error quotes.
 const QUOTED_CHARS: usize = 30;
 
+#[derive(Clone, Copy)]
 pub struct Word<'a> {
     pub text: &'a str,
-    /// None for the player whose turn it is.
-    color: Option<Color>,
-    pub action: Move,
+    pub token: Token,
 }
 
-pub fn words(text: &str) -> Result<Vec<Word<'_>>, Fault<'_>> {
-    let (mut words, mut rest) = (Vec::new(), skip_filler(text));
-    while !rest.is_empty() {
-        let (after, (text, (color, action))) =
-            consumed(word).parse(rest).map_err(|_| not_a_move(rest))?;
-        words.push(Word { text, color, action });
-        rest = skip_filler(after);
-    }
-    Ok(words)
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Token {
+    /// Without a colour, it is by the player whose turn it is.
+    Move(Option<Color>, Move),
+    /// A move's number.
+    Number(u32),
+    /// Such as `!` or `??`.
+    Mark,
+    Comment,
+    Open,
+    Close,
+    Comma,
+    LineEnd,
+    Unknown,
 }
 
-/// Plays `words` on an empty board, and keeps the first `wanted` moves.
-pub fn replay<'a>(
-    words: &[Word<'a>],
-    size: Size,
-    wanted: Option<usize>,
-) -> Result<Reading, Fault<'a>> {
-    let mut replay = Replay::new(size, wanted);
-    let mut result = String::new();
-    for word in words {
-        let color = word.color.unwrap_or(replay.game.to_move());
-        if !result.is_empty() {
-            return Err(Fault::at(word.text, "a move follows the resignation"));
-        } else if word.action == Move::Resign {
-            let is_forfeit = word.text.starts_with(":f") || word.text.ends_with("forfeit");
-            let reason = if is_forfeit { "Forfeit" } else { "Resign" };
-            result = format!("{}+{reason}", (!color).letter());
-        } else if let Err(why) = replay.play(color, word.action) {
-            return Err(Fault::at(word.text, format!("illegal move {}: {why}", replay.played)));
-        }
+impl<'a> Word<'a> {
+    /// Whether it is a move, or stands where one might.
+    pub fn is_content(&self) -> bool {
+        matches!(self.token, Token::Move(..) | Token::Number(_) | Token::Unknown)
     }
-    let mut reading = replay.finish();
-    if reading.is_whole {
-        reading.record.result = result;
+
+    pub fn not_a_move(&self) -> Fault<'a> {
+        let untagged = (color, one_of("[ ")).parse(self.text).map_or(self.text, |it| it.0);
+        let word: String = untagged.chars().take(QUOTED_CHARS).collect();
+        let word = word.escape_debug();
+        Fault::at(untagged, format!("'{word}' is not a move (a1 to s19, swap, pass or resign)"))
     }
-    Ok(reading)
+}
+
+/// Any text can be split, since what is not understood is a word too.
+pub fn words(mut text: &str) -> Vec<Word<'_>> {
+    let mut words = Vec::new();
+    while let Ok((after, (text_of_word, token))) =
+        consumed(token).parse(text.trim_start_matches(is_space))
+    {
+        words.push(Word { text: text_of_word, token });
+        text = after;
+    }
+    words
+}
+
+/// Whether the first word is a move, not counting its number and any comments.
+pub fn begins_with_move(words: &[Word<'_>]) -> bool {
+    let first = words.iter().find(|word| matches!(word.token, Token::Move(..) | Token::Unknown));
+    first.is_some_and(|word| word.token != Token::Unknown)
+}
+
+fn is_space(c: char) -> bool {
+    c.is_whitespace() && c != '\n' && c != '\r' || ";<>[]\"'`“”‘’\u{feff}".contains(c)
 }
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || ",;[]\"'".contains(c)
+    is_space(c) || ",\n\r".contains(c)
 }
 
-/// Skips separators, move numbers and `#` comments.
-pub fn skip_filler(text: &str) -> &str {
-    let filler = alt((
-        take_while1::<_, _, ()>(is_separator),
-        recognize((digit1, one_of(".):"))),
-        recognize((char('#'), take_till(|c| c == '\n' || c == '\r'))),
+fn token(input: &str) -> IResult<&str, Token> {
+    // An unclosed bracket takes the rest of the text, so that its end is sought only once.
+    let unknown = alt((
+        preceded(alt((tag("{"), opening_of_prose)), rest),
+        preceded((opt((color, char('['))), anychar), take_till(is_separator)),
     ));
-    many0_count(filler).parse(text).map_or(text, |(rest, _)| rest)
+    alt((
+        value(Token::LineEnd, alt((tag("\r\n"), tag("\n"), tag("\r")))),
+        value(Token::Comma, char(',')),
+        map(played, |(color, action)| Token::Move(color, action)),
+        value(Token::Comment, comment),
+        map(number, Token::Number),
+        value(Token::Mark, is_a("!?")),
+        value(Token::Open, (not(opening_of_prose), char('('))),
+        value(Token::Close, char(')')),
+        value(Token::Unknown, unknown),
+    ))
+    .parse(input)
 }
 
-fn word(input: &str) -> IResult<&str, (Option<Color>, Move)> {
+fn number(input: &str) -> IResult<&str, u32> {
+    let dots = recognize((one_of(".):…"), opt(is_a("."))));
+    let end = peek(alt((recognize(satisfy(is_separator)), eof)));
+    terminated(map_res(digit1, str::parse), alt((dots, end))).parse(input)
+}
+
+fn comment(input: &str) -> IResult<&str, &str> {
+    alt((
+        recognize((char('#'), take_till(|c| c == '\n' || c == '\r' || ARGUMENT_END.contains(c)))),
+        recognize((char('{'), take_until("}"), char('}'))),
+        recognize((opening_of_prose, take_until(")"), char(')'))),
+        // After a swap, a score does not tell which colour won.
+        alt((tag("1-0"), tag("0-1"))),
+    ))
+    .parse(input)
+}
+
+/// A round bracket opens a variation, unless a word that is no move comes first in it.
+fn opening_of_prose(input: &str) -> IResult<&str, &str> {
+    let is_prose = |after: &str| {
+        let letters = after.trim_start_matches(char::is_alphabetic);
+        letters.len() < after.len() && !letters.starts_with(|c: char| c.is_ascii_digit())
+    };
+    terminated(tag("("), (not(played), peek(verify(rest, is_prose)))).parse(input)
+}
+
+fn played(input: &str) -> IResult<&str, (Option<Color>, Move)> {
     let ending = (alt((tag(":r"), tag(":f"))), color);
-    let tagged = terminated(color, take_while1(|c| "[: \t".contains(c)));
+    let tagged =
+        terminated(color, take_while1(|c| "[: \t".contains(c) || ARGUMENT_END.contains(c)));
     alt((map(ending, |(_, loser)| (Some(loser), Move::Resign)), (opt(tagged), action))).parse(input)
 }
 
@@ -85,11 +137,12 @@ fn color(input: &str) -> IResult<&str, Color> {
 }
 
 fn action(input: &str) -> IResult<&str, Move> {
-    let named = alt(["swap-pieces", "swap-sides", "swap", "pass", "resign"].map(tag_no_case));
-    let cell = recognize((satisfy(|c| c.is_ascii_alphabetic()), digit1));
+    let letter = || satisfy(|c| c.is_ascii_alphabetic());
+    // Moves may run together, as in `swapf7`, but `passive` is not a pass.
+    let whole_name = terminated(named, not((not(named), letter(), not(digit1))));
     alt((
-        map_res(alt((named, cell)), str::parse),
-        value(Move::Resign, tag("forfeit")),
+        whole_name,
+        map_res(recognize((letter(), digit1)), str::parse),
         value(Move::SwapPieces, tag(":s")),
         value(Move::SwapSides, tag(":S")),
         value(Move::Pass, tag(":p")),
@@ -97,10 +150,7 @@ fn action(input: &str) -> IResult<&str, Move> {
     .parse(input)
 }
 
-fn not_a_move(rest: &str) -> Fault<'_> {
-    let untagged = (color, one_of("[ ")).parse(rest).map_or(rest, |(after, _)| after);
-    let word: String =
-        untagged.chars().take_while(|&c| !is_separator(c)).take(QUOTED_CHARS).collect();
-    let word = word.escape_debug();
-    Fault::at(untagged, format!("'{word}' is not a move (a1 to s19, swap, pass or resign)"))
+fn named(input: &str) -> IResult<&str, Move> {
+    let names = ["swap-pieces", "swap-sides", "swap", "pass", "resign"].map(tag_no_case);
+    alt((map_res(alt(names), str::parse), value(Move::Resign, tag_no_case("forfeit")))).parse(input)
 }

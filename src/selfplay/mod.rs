@@ -11,4 +11,4 @@ mod shard;
 
 pub use batches::Batches;
 pub use plan::{Plan, WeightedSize};
-pub use shard::Shard;
+pub use shard::{Origin, Shard};

@@ -22,8 +22,18 @@ pub struct Example {
     pub action_values: Vec<(Cell, f32)>,
 }
 
+/// What made a shard. A run with the same recipe and as many games makes all of it again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    /// A checksum of all that decides the games, except their number.
+    pub recipe: u32,
+    pub games: u64,
+}
+
 #[derive(Default)]
 pub struct Shard {
+    /// None if the file does not say.
+    pub origin: Option<Origin>,
     /// Each position's size, and where its cells start in the three lists by cell.
     places: Vec<(Size, usize)>,
     pub values: Vec<f16>,
@@ -85,7 +95,11 @@ impl Shard {
         let sides = |(size, _): &(Size, _)| [size.width() as u8, size.height() as u8];
         let sizes: Vec<_> = self.places.iter().flat_map(sides).collect();
         let cells = &[self.stones.len()];
-        TensorWriter::default()
+        let origin = self.origin.map(|it| [it.recipe.into(), it.games]);
+        let writer = TensorWriter::default();
+        origin
+            .iter()
+            .fold(writer, |writer, origin| writer.with("origin", &[2], origin))
             .with("sizes", &[self.len(), 2], &sizes)
             .with("values", &[self.len()], &self.values)
             .with("stones", cells, &self.stones)
@@ -108,7 +122,9 @@ impl Shard {
             places.push((size, cells));
             cells += size.area();
         }
+        let origin = file.tensor::<u64>("origin", &[2]).ok();
         let shard = Self {
+            origin: origin.map(|it| Origin { recipe: it[0] as u32, games: it[1] }),
             places,
             values: file.tensor("values", &[positions])?,
             stones: file.tensor("stones", &[cells])?,

@@ -7,7 +7,6 @@
 mod analysis;
 mod explain;
 mod review;
-mod sgf_tree;
 mod svg_board;
 mod text_board;
 mod wording;

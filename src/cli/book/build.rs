@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use clap::value_parser;
 
-use super::summary;
+use super::{claim, summary};
 use crate::board::{Board, Color, Game, Size};
 use crate::book::{Book, Builder, MAX_STONES, Plan};
-use crate::cli::flags::{all_cores, interrupt_flag, seconds, thread_count};
+use crate::cli::flags::{all_cores, seconds, thread_count};
 use crate::cli::meter::Meter;
 use crate::cli::network::NetworkArg;
 use crate::cli::position::words;
+use crate::cli::signals::interrupt_flag;
 use crate::control::Control;
 use crate::params::{PARAMS, Settings};
 use crate::solver::{Database, Solver};
@@ -128,6 +129,7 @@ fn start(size: Size, moves: &str) -> anyhow::Result<(Board, Color)> {
 
 pub fn run(args: &Args, extends: bool) -> anyhow::Result<()> {
     let (path, started) = (&args.file, Instant::now());
+    let _lock = claim(path, args.db.as_deref().as_slice())?;
     let book = if extends || path.exists() { Book::read(path)? } else { Book::default() };
     let plan = args.plan(&book, if extends { book.positions() } else { 0 })?;
     let database = args.db.as_ref().map(Database::open).transpose()?.map(Arc::new);
@@ -137,7 +139,6 @@ pub fn run(args: &Args, extends: bool) -> anyhow::Result<()> {
     let control =
         Control::default().or_flag(&interrupt).or_after(args.time.unwrap_or(Duration::MAX));
 
-    // A file that cannot be written is found out now, not after hours.
     book.write(path)?;
     let (mut saved, mut next_save) = (0, Instant::now() + SAVE_PAUSE.1);
     let (mut builder, mut meter) = (Builder::new(&plan, book), Meter::bar(args.quiet));

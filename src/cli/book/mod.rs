@@ -6,8 +6,12 @@ mod verify;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
+
+use super::outputs;
 use super::position::PositionArgs;
 use crate::book::{Book, Score, Source, Worth};
+use crate::files::{FileKind, WriteLock};
 use crate::study::TextBoard;
 
 #[derive(clap::Subcommand)]
@@ -52,15 +56,22 @@ pub(super) fn run(command: &Command) -> anyhow::Result<()> {
 }
 
 fn merge(path: &Path, sources: &[PathBuf]) -> anyhow::Result<()> {
+    let _lock = claim(path, &[])?;
     let paths = sources.iter().map(PathBuf::as_path).chain(path.exists().then_some(path));
     let book = Book::merged(paths.map(Book::read).collect::<Result<Vec<_>, _>>()?)?;
     book.write(path)?;
     Ok(writeln!(io::stdout(), "{}", summary(path, &book))?)
 }
 
+/// Makes this command the book's only writer. It must come before the book is read.
+fn claim(path: &Path, inputs: &[&Path]) -> anyhow::Result<WriteLock> {
+    outputs::check(path, FileKind::Book, inputs)?;
+    WriteLock::take(path).with_context(|| outputs::cannot_write(path))
+}
+
 fn show(path: Option<&Path>, position: &PositionArgs) -> anyhow::Result<()> {
     let source = Source::open(path)?;
-    let game = position.game_or_new()?;
+    let game = position.record_or_new()?.game;
     let (board, mover) = (game.board(), game.to_move());
     let scores = source.scores(board, mover);
     let mark = |picture: TextBoard, score: &Score| match score.worth {

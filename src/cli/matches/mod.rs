@@ -16,7 +16,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use self::engines::EntrantArgs;
 use self::table::{crosstable_csv, crosstable_text, summary_json};
 use self::text::{game_line, score_line, summary_text};
-use super::flags::{interrupt_flag, seconds};
+use super::flags::seconds;
+use super::signals::interrupt_flag;
 use crate::arena::{
     Config, Event, Folder, Plan, Runner, Saved, Sprt, Standings, Summary, TimeControl,
 };

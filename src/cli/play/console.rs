@@ -5,10 +5,11 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::Arc;
 use std::thread;
 
-use crossbeam::channel::{Receiver, Sender, bounded, select};
+use crossbeam::channel::{Receiver, Sender, bounded, select_biased};
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
+use crate::cli::signals::on_termination;
 use crate::engine::{Report, Request, StopFlag};
 
 const MAX_LINE_BYTES: u64 = 4096;
@@ -26,7 +27,12 @@ impl Console {
         let ((line, lines), (interrupt, interrupts)) = (bounded(0), bounded(1));
         thread::spawn(move || send_lines(&line));
         let search = Arc::new(Mutex::new(None::<StopFlag>));
-        let running = Arc::clone(&search);
+        let (running, ending, leave) =
+            (Arc::clone(&search), Arc::clone(&search), interrupt.clone());
+        on_termination(move || {
+            leave.try_send(()).unwrap_or_default();
+            ending.lock().as_ref().inspect(|flag| flag.raise());
+        })?;
         ctrlc::set_handler(move || match running.lock().as_ref() {
             Some(flag) => flag.raise(),
             None => interrupt.try_send(()).unwrap_or_default(),
@@ -39,9 +45,9 @@ impl Console {
         let mut stdout = io::stdout();
         write!(stdout, "{prompt}> ")?;
         stdout.flush()?;
-        let line = select! {
-            recv(self.lines) -> line => line.ok(),
+        let line = select_biased! {
             recv(self.interrupts) -> _ => None,
+            recv(self.lines) -> line => line.ok(),
         };
         // A terminal has shown what was typed; a pipe has not.
         if line.is_none() || !io::stdin().is_terminal() || !stdout.is_terminal() {

@@ -42,7 +42,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let game = args.position.game_or_new()?;
+    let record = args.position.record_of_arguments()?;
+    let game = record.game.clone();
     let seconds = args.time.map(|time| time.as_secs_f64().to_string());
     let time_flag = seconds.as_ref().map(|seconds| format!(" --time {seconds}"));
     let engine = |mut settings: Settings| -> anyhow::Result<Engine> {
@@ -66,6 +67,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         saved: game.clone(),
         file: None,
         game,
+        loaded: record,
     };
     Ok(table.play()?)
 }

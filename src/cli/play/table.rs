@@ -8,6 +8,7 @@ use super::command::{Command, HELP};
 use super::console::Console;
 use crate::board::{Color, Game, Move};
 use crate::engine::{Candidate, Engine, Value};
+use crate::files::{FileKind, check_replaceable};
 use crate::params::{FULL_STRENGTH, Player};
 use crate::record::Record;
 use crate::study::{TextBoard, chance};
@@ -20,6 +21,8 @@ type Answer = Result<String, String>;
 
 pub struct Table {
     pub game: Game,
+    /// The record that the game goes on from, with its names, comments and variations.
+    pub loaded: Record,
     pub human: Color,
     pub opponent: Engine,
     /// At full strength, whoever the opponent is.
@@ -161,6 +164,7 @@ impl Table {
     fn start_again(&mut self) -> String {
         let link = self.unsaved_link().map(|link| link + "\n").unwrap_or_default();
         self.game = Game::new(self.game.setup().size());
+        self.loaded = Record::new(self.game.clone());
         (self.saved, self.file) = (self.game.clone(), None);
         link + &self.advance()
     }
@@ -171,15 +175,22 @@ impl Table {
         if file.exists() && !replace && self.file.as_ref() != Some(&file) {
             return Err(format!("'{name}' exists; give another name, or replace it with save!"));
         }
-        let mut record = Record::new(self.game.clone());
-        let mut names = ["Toluene"; 2];
-        names[self.human] = "Human";
-        [record.black, record.white] = names.map(String::from);
-        if let Some(winner) = self.winner() {
+        let mut record = self.loaded.clone();
+        if record.game != self.game {
+            (record.game, record.result) = (self.game.clone(), String::new());
+        }
+        if record.black.is_empty() && record.white.is_empty() {
+            let mut names = ["Toluene"; 2];
+            names[self.human] = "Human";
+            [record.black, record.white] = names.map(String::from);
+        }
+        if let Some(winner) = self.winner().filter(|_| record.result.is_empty()) {
             let reason = if self.game.board().winner().is_none() { "Resign" } else { "" };
             record.result = format!("{}+{reason}", winner.letter());
         }
-        record.save(&file).map_err(|error| format!("cannot save '{name}': {error}"))?;
+        check_replaceable(&file, FileKind::Other, &[])
+            .and_then(|()| record.save(&file))
+            .map_err(|error| format!("cannot save '{name}': {error}"))?;
         (self.saved, self.file) = (self.game.clone(), Some(file));
         Ok(format!("Saved '{name}'."))
     }

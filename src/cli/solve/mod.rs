@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use serde::Serialize;
 
+use super::piped;
 use super::position::PositionArgs;
 use runner::{Runner, SolverFlags};
 use suite::{Case, Filter};
@@ -50,6 +51,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(path) = &args.suite {
         series::check_suite(&suite::read(path, &args.filter)?, args)
     } else if let (true, Some(size)) = (args.openings, args.position.size) {
+        piped::refuse_any()?;
         series::map_openings(size, args)
     } else {
         // The usual default, 11x11, would start a solve that never ends.

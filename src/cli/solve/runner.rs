@@ -9,10 +9,12 @@ use tempfile::TempDir;
 
 use super::outcome::Outcome;
 use super::suite::Case;
-use crate::cli::flags::{interrupt_flag, seconds, set_all, thread_count};
+use crate::cli::flags::{seconds, set_all, thread_count};
 use crate::cli::meter::Meter;
-use crate::cli::outputs::check_outputs;
+use crate::cli::outputs;
+use crate::cli::signals::interrupt_flag;
 use crate::control::StopFlag;
+use crate::files::FileKind;
 use crate::net::Network;
 use crate::params::Settings;
 use crate::solver::{Database, Progress, SolveRequest, Solver};
@@ -81,7 +83,9 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(flags: &'a SolverFlags) -> anyhow::Result<Self> {
         let settings = flags.settings()?;
-        check_outputs(flags.db.as_deref(), &[flags.top_proofs.as_ref()])?;
+        if let Some(path) = &flags.top_proofs {
+            outputs::check(path, FileKind::Export, flags.db.as_deref().as_slice())?;
+        }
         let top_proofs = flags.top_proofs.as_ref().map(|_| temporary_database()).transpose()?;
         let database = flags.db.as_ref().map(Database::open).transpose()?.map(Arc::new);
         let mut solver = Solver::new(&settings);

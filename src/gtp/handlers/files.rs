@@ -1,11 +1,11 @@
 //! Commands that read and write files.
 
-use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use crate::files::{FileKind, check_output, is_same_file};
 use crate::gtp::Session;
 use crate::gtp::call::{Call, DONE, Reply};
-use crate::record::{Record, RecordError, Selection};
+use crate::record::{Reading, Selection};
 
 pub fn loadsgf(session: &mut Session, call: &Call<'_>) -> Reply {
     let file = &call.args[0];
@@ -14,26 +14,26 @@ pub fn loadsgf(session: &mut Session, call: &Call<'_>) -> Reply {
         game: call.number(2, "the number of a game", 1..=1_000_000)?,
         size: None,
     };
-    let reading = File::open(file)
-        .map_err(RecordError::from)
-        .and_then(|source| Record::select_from(source, selection))
+    let reading = Reading::of_file(Path::new(file), selection)
         .map_err(|error| format!("cannot load '{file}': {error}"))?;
-    session.begin(reading.record);
+    session.begin(reading.without_resignation().record);
     DONE
 }
 
 pub fn savesgf(session: &mut Session, call: &Call<'_>) -> Reply {
     let file = &call.args[0];
-    let real_path = |path: &Path| path.canonicalize().ok();
-    let database = session.database.as_ref().and_then(|database| real_path(database.path()));
-    if database.is_some() && database == real_path(Path::new(file)) {
+    let path = Path::new(file);
+    if session.database.as_ref().is_some_and(|database| is_same_file(database.path(), path)) {
         return Err(format!("cannot save '{file}': it is the open database").into());
     }
     let mut record = session.record.clone();
-    if let Some(winner) = record.game.board().winner() {
+    if let Some(winner) = record.game.board().winner().filter(|_| record.result.is_empty()) {
         record.result = format!("{}+", winner.letter());
     }
-    record.save(file).map_err(|error| format!("cannot save '{file}': {error}"))?;
+    let inputs: Vec<_> = session.files_in_use.iter().map(PathBuf::as_path).collect();
+    check_output(path, FileKind::Other, &inputs)
+        .and_then(|()| record.save(path))
+        .map_err(|error| format!("cannot save '{file}': {error}"))?;
     DONE
 }
 

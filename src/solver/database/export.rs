@@ -5,12 +5,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
-use tempfile::NamedTempFile;
-
-use super::store::Kind;
 use super::{DatabaseFault as Fault, FORMAT, Visit, entry};
+use crate::files::{Draft, FileKind};
 
-pub(super) const MAGIC: &[u8] = b"toluene proofs\n\0";
+pub(super) const MAGIC: &[u8] = FileKind::EXPORT_MAGIC;
 /// Stands where a record would begin; no key is this long.
 const END: u8 = u8::MAX;
 
@@ -19,10 +17,10 @@ pub(super) fn write(
     path: &Path,
     entries: impl FnOnce(Visit) -> Result<(), Fault>,
 ) -> Result<u64, Fault> {
-    if matches!(Kind::of(path)?, Kind::Redb | Kind::Other) {
+    if !matches!(FileKind::of(path)?, FileKind::Missing | FileKind::Empty | FileKind::Export) {
         return Err(Fault::InTheWay);
     }
-    let mut out = Summed::new(BufWriter::new(draft_beside(path)?));
+    let mut out = Summed::new(BufWriter::new(Draft::new(path, FileKind::Export)?));
     out.write(&[MAGIC, &FORMAT.to_le_bytes()])?;
     let (mut previous, mut count) = (Vec::new(), 0);
     entries(&mut |key, value| {
@@ -35,9 +33,7 @@ pub(super) fn write(
     })?;
     out.write(&[&[END]])?;
     out.write(&[&out.checksum()])?;
-    let draft = out.stream.into_inner().map_err(io::Error::from)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path).map_err(io::Error::from)?;
+    out.stream.into_inner().map_err(io::Error::from)?.commit()?;
     Ok(count)
 }
 
@@ -65,12 +61,6 @@ pub(super) fn read(path: &Path, visit: Visit<'_>) -> Result<(), Fault> {
         return Err(Fault::damaged("it fails its checksum"));
     }
     Ok(())
-}
-
-/// A temporary file that can be renamed to `path`, with the permissions of any new file.
-pub(super) fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    tempfile::Builder::new().make_in(folder, |name| File::create_new(name))
 }
 
 /// A stream, and the checksum of what has passed through it.

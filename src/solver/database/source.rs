@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::store::{Kind, Store};
+use super::store::Store;
 use super::{DatabaseError, DatabaseFault as Fault, Visit, entry, export};
 use crate::board::{Color, Size};
+use crate::files::FileKind;
 
 /// A file of solved positions that has passed its checks, and that is never written to.
 pub(crate) struct Source {
@@ -23,11 +24,11 @@ pub(crate) struct Counts {
 
 impl Source {
     pub fn open(path: &Path) -> Result<Self, DatabaseError> {
-        let store = || match Kind::of(path)? {
-            Kind::Redb => Store::inspect(path).map(Some),
-            Kind::Export => export::read(path, &mut |_, _| Ok(())).map(|()| None),
-            Kind::Missing => Err(Fault::Io("no such file".to_owned())),
-            Kind::Empty | Kind::Other => Err(Fault::Foreign),
+        let store = || match FileKind::of(path)? {
+            FileKind::Database => Store::inspect(path).map(Some),
+            FileKind::Export => export::read(path, &mut |_, _| Ok(())).map(|()| None),
+            FileKind::Missing => Err(Fault::Io("no such file".to_owned())),
+            _ => Err(Fault::Foreign),
         };
         Ok(Self { path: path.to_owned(), store: store().map_err(|fault| fault.at(path))? })
     }

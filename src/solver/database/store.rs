@@ -1,13 +1,14 @@
 //! The redb file: a table that names the format, and a table of proofs with a checksum each.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::File;
+use std::io;
 use std::path::Path;
 
 use redb::{ReadableDatabase, ReadableTable, TableDefinition};
 
 use super::overlay::Overlay;
-use super::{DatabaseFault as Fault, FORMAT, Visit, entry, export};
+use super::{DatabaseFault as Fault, FORMAT, Visit, entry};
+use crate::files::{FileKind, temporary_beside, without_links};
 
 type Bytes = &'static [u8];
 
@@ -19,51 +20,23 @@ pub(super) const REDB_FORMAT: u8 = 3;
 pub(super) const REDB_FORMAT_OFFSETS: [usize; 2] = [64, 192];
 const REDB_MAGIC: &[u8] = b"redb\x1a\n\xa9\r\n";
 
-/// The kinds of file that the first bytes tell apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Missing,
-    Empty,
-    Redb,
-    Export,
-    Other,
-}
-
-impl Kind {
-    pub fn of(path: &Path) -> io::Result<Self> {
-        match fs::metadata(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::Missing),
-            Err(error) => return Err(error),
-            Ok(metadata) if !metadata.is_file() => return Ok(Self::Other),
-            Ok(_) => {}
-        }
-        let mut start = Vec::new();
-        File::open(path)?.take(export::MAGIC.len() as u64).read_to_end(&mut start)?;
-        Ok(match &start[..] {
-            [] => Self::Empty,
-            [b'r', b'e', b'd', b'b', ..] => Self::Redb,
-            export::MAGIC => Self::Export,
-            _ => Self::Other,
-        })
-    }
-}
-
 pub(super) struct Store(redb::Database);
 
 impl Store {
     /// Opens the file for writing once it has passed every check, or creates it.
     pub fn open(path: &Path) -> Result<Self, Fault> {
-        match Kind::of(path)? {
-            Kind::Missing => {
+        match FileKind::of(path)? {
+            FileKind::Missing => {
                 // A kill during creation must not leave half a database under the final name.
-                let draft = export::draft_beside(path)?.into_temp_path();
+                let path = without_links(path)?;
+                let draft = temporary_beside(&path)?.into_temp_path();
                 drop(Self::create(&draft)?);
                 draft.persist_noclobber(path).map_err(io::Error::from)?;
             }
-            Kind::Empty => return Self::create(path),
-            Kind::Redb => drop(Self::inspect(path)?.snapshot()?),
-            Kind::Export => return Err(Fault::IsExport),
-            Kind::Other => return Err(Fault::Foreign),
+            FileKind::Empty => return Self::create(path),
+            FileKind::Database => drop(Self::inspect(path)?.snapshot()?),
+            FileKind::Export => return Err(Fault::IsExport),
+            _ => return Err(Fault::Foreign),
         }
         builder().open(path).map(Self).map_err(Fault::from_redb)
     }

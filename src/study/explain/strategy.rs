@@ -11,8 +11,7 @@ use super::{Explanation, Prover, partner};
 use crate::board::{Board, Cell, CellSet, Game};
 use crate::connect::Semi;
 use crate::knowledge::Pairing;
-use crate::record::Record;
-use crate::study::sgf_tree::SgfTree;
+use crate::record::{Record, Tree};
 use crate::study::wording::name;
 
 /// The tests of connection spent on the pairing of one position. There are thousands of those.
@@ -40,9 +39,8 @@ impl Explanation {
         let mut start = self.board;
         self.key.inspect(|&key| start.erase(key));
         let mover = if self.key.is_some() { self.winner } else { !self.winner };
-        let mut tree = SgfTree::new(&Record::new(Game::from_setup(start, mover)));
-        let first =
-            self.key.map_or(SgfTree::ROOT, |key| tree.play(SgfTree::ROOT, self.winner, key));
+        let mut tree = Record::new(Game::from_setup(start, mover)).merged().tree;
+        let first = self.key.map_or(Tree::ROOT, |key| tree.play(Tree::ROOT, self.winner, key));
         let stance = prover.stance(&self.board, self.link.carrier, self.link.pairs.clone());
         let (mut queue, mut known) = (VecDeque::from([(first, stance)]), HashMap::new());
         let mut open_lines = 0;
@@ -50,7 +48,7 @@ impl Explanation {
             let tries = stance.board.empty_cells();
             // The first node is opened even if it has pairs, so that there is something to browse.
             let is_wanted = stance.pairs.is_none() || node == first;
-            let fits = tree.move_count() + 2 * tries.len() <= max_moves;
+            let fits = tree.descendants() + 2 * tries.len() <= max_moves;
             let answers =
                 (is_wanted && fits).then(|| prover.answers(&stance, &mut known)).flatten();
             let comment = match (&stance.pairs, &answers) {
@@ -68,14 +66,14 @@ impl Explanation {
                     format!("{winner} wins inside the marked cells, but the tree stops here.")
                 }
             };
-            tree.set(node, "C", [comment]);
-            tree.set(node, "LB", stance.labels());
+            tree[node].comment(&comment);
+            tree[node].set("LB", stance.labels());
             for (cell, reply, next) in answers.into_iter().flatten() {
                 let tried = tree.play(node, !self.winner, cell);
                 queue.push_back((tree.play(tried, self.winner, reply), next));
             }
         }
-        Strategy { sgf: tree.to_string(), moves: tree.move_count(), open_lines }
+        Strategy { moves: tree.descendants(), sgf: tree.into_sgf(), open_lines }
     }
 }
 

@@ -4,8 +4,7 @@ use serde_json::json;
 
 use super::{Judged, Line, Review};
 use crate::board::{Board, Color, Size};
-use crate::record::Record;
-use crate::study::sgf_tree::SgfTree;
+use crate::record::{Merged, Tree};
 use crate::study::svg_board::SvgBoard;
 use crate::study::wording::{rounded, strings};
 
@@ -14,23 +13,22 @@ const PAGE: &str = include_str!("page.html");
 impl Review {
     /// The game with a comment on each move, and a variation beside each mistake.
     pub fn sgf(&self) -> String {
-        let comment = format!("{}\n\n{}", self.record.comment, self.conclusion());
-        let comment = comment.trim_start().to_owned();
-        let mut tree = SgfTree::new(&Record { comment, ..self.record.clone() });
-        let mut parent = SgfTree::ROOT;
-        for one in &self.moves {
-            let node = tree.play(parent, one.color, one.action);
-            tree.set(node, "C", [format!("{} {}", one.standing(), one.remark()).trim_end()]);
+        let Merged { mut tree, line, .. } = self.record.merged();
+        tree[Tree::ROOT].comment(&self.conclusion());
+        for (one, &[parent, node]) in self.moves.iter().zip(line.array_windows()) {
+            tree[node].comment(format!("{} {}", one.standing(), one.remark()).trim_end());
             if let Some(best) = one.best.as_ref().filter(|_| one.is_mistake) {
-                tree.set(node, "BM", [1 + u8::from(one.is_blunder())]);
+                // A mark that the record came with is its author's, and stays.
+                if !["BM", "TE", "DO", "IT"].iter().any(|mark| tree[node].has(mark)) {
+                    tree[node].set("BM", [1 + u8::from(one.is_blunder())]);
+                }
                 let colors = [one.color, !one.color].into_iter().cycle();
                 colors
                     .zip(&best.moves)
                     .fold(parent, |at, (color, &action)| tree.play(at, color, action));
             }
-            parent = node;
         }
-        tree.to_string()
+        tree.into_sgf()
     }
 
     pub fn json(&self) -> serde_json::Value {

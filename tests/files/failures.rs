@@ -1,28 +1,15 @@
 //! Full disks, kills in the middle of a write, closed pipes, and input far past the limits.
 
-#![cfg(unix)]
-
 use std::fs::{self, File};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, Output};
+use std::process::Command;
 
-use tempfile::TempDir;
+use crate::{complaint, run};
 
 /// With this cap, a write past the first block fails as on a full disk.
 const FULL_DISK: &str = "trap '' XFSZ; ulimit -f 1";
 /// With this one, the process dies in that write, with no chance to tidy up.
 const KILL: &str = "ulimit -c 0; ulimit -f 1";
-
-/// Runs `toluene` in a shell, after `caps`.
-fn run(folder: &TempDir, caps: &str, arguments: &str) -> Output {
-    let script = format!("{caps}\nexec \"$0\" {arguments}");
-    let program = env!("CARGO_BIN_EXE_toluene");
-    Command::new("sh").current_dir(folder).args(["-c", &script, program]).output().unwrap()
-}
-
-fn complaint(output: &Output) -> String {
-    String::from_utf8_lossy(&output.stderr).into_owned()
-}
 
 #[test]
 fn a_write_that_fails_or_is_killed_leaves_the_earlier_file() {

@@ -1,44 +1,7 @@
-//! HexWorld links: `#`, the size and display options, the moves up to the cursor, and those after.
+//! From a game to a HexWorld link.
 
-use super::Record;
-use super::fault::Fault;
-use super::selection::{Reading, Selection};
-use super::words::{replay, words};
 use crate::board::{Color, Game, Move};
-
-/// The links in a text, without the punctuation around them.
-pub fn links(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| c.is_whitespace() || "<>()[]\"'".contains(c));
-    let is_link = |word: &&str| word.to_ascii_lowercase().contains("hexworld.org");
-    words.filter(is_link).map(|link| link.trim_end_matches(['.', ';', '!', '?']))
-}
-
-pub fn read(text: &str, selection: Selection) -> Result<Reading, Fault<'_>> {
-    let link = selection.pick(&links(text).collect::<Vec<_>>())?;
-    let Some((_, fragment)) = link.split_once('#') else {
-        return Err(Fault::at(link, "the link holds no game: it has no '#'"));
-    };
-    let mut fields = fragment.splitn(3, ',');
-    let [header, played, undone] = [(); 3].map(|()| fields.next().unwrap_or_default());
-    let digits = header.find(|c: char| !c.is_ascii_digit() && c != 'x');
-    let (size, options) = header.split_at(digits.unwrap_or(header.len()));
-    // Moves in this field would otherwise pass for options, and be lost.
-    if options.contains(|c: char| !c.is_ascii_digit() && !"rmnc".contains(c)) {
-        return Err(Fault::at(options, "expected display options (r, m, n, c) and then a comma"));
-    }
-    let size = match size {
-        "" => selection.size.unwrap_or_default(),
-        word => selection.agree_on(word.parse().map_err(|error| Fault::at(word, error))?, word)?,
-    };
-    let mut moves = words(played)?;
-    let cursor = moves.iter().filter(|word| word.action != Move::Resign).count();
-    moves.extend(words(undone)?);
-    let reading = replay(&moves, size, selection.after.or(Some(cursor)))?;
-    if selection.after.is_none() && !reading.is_whole {
-        log::warn!("the link is read to its cursor, after move {cursor} of {}", reading.moves);
-    }
-    Ok(reading)
-}
+use crate::record::Record;
 
 impl Record {
     /// The game as a link to HexWorld's board. A link has no names, and its players alternate, so

@@ -1,33 +1,18 @@
 //! Reading and writing SGF, links and lists of moves.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
 use proptest::prelude::*;
-use toluene::board::{CellSet, Color, Game, Move, Size};
+use toluene::board::{Color, Game, Move, Size};
 use toluene::record::Record;
 
-fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/records").join(name)
-}
+use crate::{fixture, position, read, samples};
 
 #[test]
 fn every_dialect_gives_its_position_and_survives_a_rewrite() {
-    let table = fs::read_to_string(fixture("expected.tsv")).unwrap();
-    for row in table.lines().skip(1) {
-        let row: Vec<_> = row.split('\t').collect();
-        let record =
-            Record::load(fixture(row[0])).unwrap_or_else(|error| panic!("{row:?}: {error}"));
-        let board = record.game.board();
-        assert_eq!(board.size().to_string(), format!("{}x{}", row[1], row[2]), "{row:?}");
-        for (color, cells) in Color::BOTH.into_iter().zip(&row[3..5]) {
-            let cells: CellSet = cells.split_whitespace().map(|c| c.parse().unwrap()).collect();
-            assert_eq!(board.stones(color), cells, "{row:?}");
-        }
-        assert_eq!(record.game.to_move().to_string(), row[5], "{row:?}");
-        assert_eq!(Record::from_sgf(&record.to_sgf()).unwrap(), record, "{row:?}");
-        let linked = record.to_link().parse::<Record>().unwrap().game;
-        assert_eq!((linked.board(), linked.to_move()), (board, record.game.to_move()), "{row:?}");
+    for (name, expected) in samples() {
+        let record = Record::load(fixture(&name)).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_eq!(position(&record), expected, "{name}");
+        assert_eq!(Record::from_sgf(&record.to_sgf()).unwrap(), record, "{name}");
+        assert_eq!(position(&read(&record.to_link())), expected, "{name}");
     }
 }
 
@@ -161,7 +146,7 @@ fn little_golem_names_may_hold_anything() {
     for name in ["[AB]Cd", "a]=", "x\\"] {
         let sgf = format!("(;FF[4]EV[null]PB[{name}]PW[{name}]SZ[13]SO[littlegolem.net];W[cb])");
         let record = Record::from_sgf(&sgf).unwrap();
-        assert_eq!(record.white, name.replace('\\', ""));
+        assert_eq!(record.white, name);
         assert_eq!(record.game, Record::from_sgf("(;SZ[13];B[c2])").unwrap().game);
     }
 }
