@@ -1,7 +1,7 @@
 //! The redb file: a table that names the format, and a table of proofs with a checksum each.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
 use redb::{ReadableDatabase, ReadableTable, TableDefinition};
