@@ -130,3 +130,13 @@ fn the_benchmark_fails_when_the_peer_disagrees() {
     assert!(stdout.contains("DISPUTED: --size 2x2 --black 'a1'"), "{stdout}");
     assert!(stderr.contains("disputed"), "{stderr}");
 }
+
+#[test]
+fn a_suite_may_be_in_utf_16_with_a_byte_order_mark() {
+    let folder = Folder::new();
+    let text = format!("\u{feff}{OPENINGS}");
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        folder.write("suite.tsv", text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>());
+        assert_eq!(counts(&folder, ""), [3, 0, 0]);
+    }
+}
