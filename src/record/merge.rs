@@ -30,8 +30,9 @@ impl Merged {
     /// The tree without the lines that go on from the game's last position.
     pub(super) fn cut(mut self) -> Tree {
         if let Some(stop) = self.stop {
-            let (last, says_turn) = (self.tree[stop].parent, self.tree[stop].turn.is_some());
-            self.tree[last].children.truncate(says_turn.into());
+            let last = self.tree[stop].parent;
+            let is_turn_in_doubt = self.tree[last].turn.is_some() || self.line.len() == 1;
+            self.tree[last].children.truncate(is_turn_in_doubt.into());
         }
         self.tree
     }
@@ -50,10 +51,8 @@ impl Record {
         let last = line[line.len() - 1];
         tree.promote(last);
         let stop = self.goes_on(&tree, last).then(|| {
-            // An empty first variation ends the main line here, and the rest is kept beside it.
-            let is_in_doubt = tree[last].turn.is_some() || self.game.moves().is_empty();
-            let turn = is_in_doubt.then(|| self.game.to_move());
-            tree.add(last, Node { turn, ..Node::default() })
+            // A first variation that only gives the turn ends the main line, and the rest is kept.
+            tree.add(last, Node { turn: Some(self.game.to_move()), ..Node::default() })
         });
         stop.inspect(|&stop| tree.promote(stop));
         self.write_texts(&mut tree, old_end);

@@ -15,7 +15,7 @@ pub fn loadsgf(session: &mut Session, call: &Call<'_>) -> Reply {
         size: None,
     };
     let reading = Reading::of_file(Path::new(file), selection)
-        .map_err(|error| format!("cannot load '{file}': {error}"))?;
+        .map_err(|error| format!("cannot load file '{file}': {error}"))?;
     session.begin(reading.without_resignation().record);
     DONE
 }
