@@ -11,7 +11,7 @@ const DISTANCE_SCALE: Score = 0.5;
 /// Keeps the score finite when a circuit is broken or shorted, which is no proof.
 const RESISTANCES: (f32, f32) = (1e-4, 1e4);
 /// The potential of a cell that has no two-distance to an edge.
-const FAR: usize = 50;
+pub const FAR: usize = 50;
 /// What each cell with the lowest potential is worth. It only breaks ties.
 const MOBILITY: Score = 0.005;
 
@@ -42,13 +42,7 @@ fn by_resistance(analyzer: &mut Analyzer, mover: Color, moves: CellSet) -> (Scor
 /// A cell's potential is the sum of its two-distances to a player's edges. The player with the
 /// lowest is ahead, and the good cells are low for both.
 fn by_two_distance(board: &Board, mover: Color, moves: CellSet) -> (Score, Vec<Cell>) {
-    let potentials = Color::BOTH.map(|color| {
-        let mut potentials = [FAR; Cell::INDICES];
-        for (cell, sum) in two_distances(board, color) {
-            potentials[cell.index()] = sum.min(FAR);
-        }
-        potentials
-    });
+    let potentials = Color::BOTH.map(|color| two_distance_potentials(board, color));
     let costs = potentials.each_ref().map(|potentials| {
         let lowest = potentials.iter().copied().fold(FAR, usize::min);
         let ties = potentials.iter().filter(|&&potential| potential == lowest && lowest < FAR);
@@ -62,8 +56,16 @@ fn by_two_distance(board: &Board, mover: Color, moves: CellSet) -> (Score, Vec<C
     (DISTANCE_SCALE * (costs[!mover] - costs[mover]), order)
 }
 
+pub fn two_distance_potentials(board: &Board, color: Color) -> [usize; Cell::INDICES] {
+    let mut potentials = [FAR; Cell::INDICES];
+    for (cell, sum) in two_distances(board, color) {
+        potentials[cell.index()] = sum.min(FAR);
+    }
+    potentials
+}
+
 /// A measure that grows with the distance from the middle of the board.
-fn off_centre(board: &Board, cell: Cell) -> isize {
+pub fn off_centre(board: &Board, cell: Cell) -> isize {
     let twin = board.size().rotate(cell);
     let across = cell.column() as isize - twin.column() as isize;
     let down = cell.row() as isize - twin.row() as isize;

@@ -6,11 +6,13 @@
 //! makes a false proof. Nothing is random, and nothing is kept from one move to the next.
 
 mod evaluate;
+mod glance;
 mod negamax;
 mod root;
 #[cfg(test)]
 mod tests;
 
+pub use glance::order_at_a_glance;
 pub use root::{Task, search};
 
 /// For the player to move: 0 is even, and one unit multiplies the odds of winning by e.

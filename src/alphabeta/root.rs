@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::evaluate::evaluate;
 use super::negamax::{Negamax, Position};
-use super::{LOSS, Score, WIN};
+use super::{LOSS, Score, WIN, order_at_a_glance};
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::control::{Control, PROGRESS_INTERVAL};
 use crate::knowledge::Analyzer;
@@ -60,7 +60,7 @@ pub fn search(
         Some(()) => {
             evaluate(task.settings.evaluation, analyzer, &task.board, task.mover, task.moves)
         }
-        None => (0.0, task.moves.iter().collect()),
+        None => (0.0, order_without_time(task)),
     };
     let unsearched = |cell| RootMove { cell, depth: 0, score: evaluation, work: 0 };
     let mut root = Root {
@@ -77,6 +77,16 @@ pub fn search(
         }
     }
     root.report()
+}
+
+fn order_without_time(task: &Task<'_>) -> Vec<Cell> {
+    let mut order = order_at_a_glance(&task.board, task.moves);
+    if task.goal == Goal::EvenOpening {
+        // Most first moves win, so the even ones are among the weaker.
+        let strong_moves = order.len() * 3 / 4;
+        order.rotate_left(strong_moves);
+    }
+    order
 }
 
 impl Root<'_> {

@@ -57,6 +57,24 @@ fn the_narrowest_search_finds_the_known_winning_openings() {
     assert_eq!(map.collect::<String>(), ["WWWWB", "WBBBB", "WBBBW", "BBBBW", "BWWWW"].concat());
 }
 
+#[test]
+fn with_no_time_at_all_the_move_is_where_the_chains_cross() {
+    let (control, settings) =
+        (Control::default().or_after(std::time::Duration::ZERO), Settings::default());
+    let mut analyzer = Analyzer::new(Inferior::builtin());
+    // Two walls that lack only j10 and its neighbours.
+    let outer = |&place: &u8| !(8..=10).contains(&place);
+    let black: Vec<_> = (0..19).filter(outer).map(|row| format!("j{}", row + 1)).collect();
+    let white: Vec<_> =
+        (0..19).filter(outer).map(|column| format!("{}10", char::from(b'a' + column))).collect();
+    let walls = board("19", &black.join(" "), &white.join(" "));
+    for mover in Color::BOTH {
+        let report = search(&task(walls, mover, &settings, &control), &mut analyzer, &mut |_| ());
+        let best = report.candidates[0].cell;
+        assert!((8..=10).contains(&best.column()) && (8..=10).contains(&best.row()), "{best}");
+    }
+}
+
 fn minimax(analyzer: &mut Analyzer, board: Board, mover: Color, depth: u64) -> Score {
     let fill = analyzer.inferior().filled(&board, FillKind::Lasting);
     match analyzer.analyze(&fill, mover, &Control::default()).unwrap().verdict {
