@@ -32,6 +32,6 @@ pub use crate::control::StopFlag;
 pub use crate::mcts::{Candidate, Report, Value};
 pub use crate::net::{Network, NetworkError};
 pub use crate::params::{SettingError, Settings};
-pub(crate) use clock::{Budget, Clock, Overtime, Period};
+pub(crate) use clock::{Budget, Clock, Overhead, Overtime, Period, move_in_haste};
 pub use player::{Decision, Engine};
 pub use request::Request;

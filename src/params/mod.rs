@@ -113,7 +113,7 @@ settings! {
         max_time: f64 = 10.0, 0.0..=1e9, "Seconds for a move, the whole command included.";
         max_games: u64 = 99_999_999, 1..=u64::MAX, "Simulations for a move.";
         use_time_management: bool = false, (), "Take each move's time from the clock, not from `max_time`.";
-        lag: f64 = 0.005, 0.0..=1e3, "Seconds that each move costs on the clock beyond the engine's own time, as over a network.";
+        lag: f64 = 0.005, 0.0..=1e3, "The least seconds that a move costs on the clock beyond the engine's own time. A higher cost is learned.";
         split_time_evenly: bool = false, (), "Give each move an equal share of the clock, whatever the position.";
         ponder: bool = false, (), "Think on the opponent's time, after each `genmove`.";
         max_memory: u64 = 2_000_000_000, 1 << 20..=1 << 36, "Bytes for the tree and the network's cache. They are committed only as they are used.";

@@ -31,6 +31,10 @@ fn each_kind_of_time_limit_ends_a_search() {
         "param_mohex level 6",
         "time_left b 1",
         "time_left b 0 0",
+        "time_settings 100000 0 0; time_left b -0.05 0",
+        "time_settings 100000 100000 1; time_left b -3 1",
+        "time_settings 100000 100000 1; time_left b -3 0",
+        "kata-time_settings fischer 100000 100000; time_left b -1",
         "time_settings 0 1 0; param_mohex max_time 0.01",
     ] {
         assert!(matches(CELL, &unlimited().all(&format!("{limit}; genmove b"))), "{limit}");
@@ -52,6 +56,16 @@ fn only_genmove_is_charged_and_only_to_its_player() {
 fn the_lag_is_charged_with_each_move() {
     let left = Process::quick().all("param_mohex lag 100; genmove b; genmove b; time_left b");
     assert!((1500.0..1600.0).contains(&left.parse::<f64>().unwrap()), "{left}");
+}
+
+#[test]
+fn the_lag_that_the_client_reports_is_learned_and_kept_for_the_next_game() {
+    let mut engine = Process::quick();
+    for left in [1000, 900, 800, 700] {
+        engine.all(&format!("time_left b {left} 0; genmove b; undo"));
+    }
+    let left = engine.all("time_settings 1000 0 0; clear_board; genmove b; time_left b");
+    assert!((800.0..910.0).contains(&left.parse::<f64>().unwrap()), "{left}");
 }
 
 #[test]

@@ -2,10 +2,16 @@
 //!
 //! A move gets a target, which the search shortens or stretches (`mcts::pace`), and a limit.
 //!
-//! Invariant: a player who takes the limit and the `lag` on every move fills the board in time, if
-//! the clock covers the lag at all.
+//! Invariant: a player who takes the limit and the overhead on every move fills the board in time,
+//! if the clock covers the overhead at all.
+
+mod haste;
+mod overhead;
 
 use std::time::Duration;
+
+pub use haste::move_in_haste;
+pub use overhead::Overhead;
 
 use super::Settings;
 use crate::board::Board;
@@ -21,6 +27,8 @@ const STONES_PER_EARLY_MOVE: u32 = 3;
 /// For the rest of the game it is one move for so many empty cells.
 const CELLS_PER_LATE_MOVE: u32 = 16;
 const MIN_LATE_MOVES: u32 = 4;
+/// Few games cover more of the board than this.
+const LONG_GAME_PERCENT: u32 = 65;
 /// No move takes more than so many targets, or more than one part in `LIMIT_PARTS` of spare time.
 const MAX_STRETCH: u32 = 4;
 const LIMIT_PARTS: u32 = 3;
@@ -99,10 +107,37 @@ impl Clock {
         };
     }
 
+    /// How many more seconds this clock shows than `other`, if the two are at one stage and still
+    /// run. A fresh period shows nothing of the moves before it.
+    pub fn seconds_ahead_of(&self, other: &Self) -> Option<f64> {
+        let stage = |clock: &Self| (clock.main.is_zero(), clock.period.map(|period| period.stones));
+        let is_telling = |clock: &Self| {
+            let is_refilled = clock.main.is_zero() && clock.period == clock.overtime.period();
+            !is_refilled && !clock.left().is_zero()
+        };
+        (stage(self) == stage(other) && is_telling(self) && is_telling(other))
+            .then(|| self.left().as_secs_f64() - other.left().as_secs_f64())
+    }
+
+    /// Whether only moves without a search can still end the game in time. Once the time is gone,
+    /// haste has nothing left to save.
+    pub fn calls_for_haste(&self, board: &Board, overhead: &Overhead) -> bool {
+        let (cost, stall) = overhead.of_haste();
+        let moves = moves_in_a_long_game(board);
+        let (time, needed) = match (self.period, self.overtime) {
+            (Some(period), _) => (self.main + period.time, cost * period.stones.min(moves)),
+            (None, Overtime::Fischer { increment, .. }) => {
+                (self.main, cost.saturating_sub(increment) * moves)
+            }
+            (None, _) => (self.main, cost * moves),
+        };
+        !time.is_zero() && time < needed + stall
+    }
+
     /// The time for the next move on `board`.
-    pub fn budget(&self, board: &Board, settings: &Settings) -> Budget {
-        let lag = Duration::from_secs_f64(settings.lag);
-        let most_moves = (board.empty_cells().len() as u32).div_ceil(2).max(1);
+    pub fn budget(&self, board: &Board, settings: &Settings, overhead: &Overhead) -> Budget {
+        let lag = overhead.per_move(Duration::from_secs_f64(settings.lag));
+        let most_moves = most_moves(board);
         let (increment, ceiling) = match self.overtime {
             // The increment comes only after the move, so it cannot be spent ahead.
             Overtime::Fischer { increment, max_move, .. } if self.period.is_none() => {
@@ -142,6 +177,19 @@ impl Clock {
 /// What is left of `time` after the reserve and `lag`.
 fn usable(time: Duration, lag: Duration) -> Duration {
     time.saturating_sub(RESERVE + time / RESERVE_PARTS + lag)
+}
+
+/// One player's moves until the board is full.
+fn most_moves(board: &Board) -> u32 {
+    (board.empty_cells().len() as u32).div_ceil(2).max(1)
+}
+
+/// One player's moves in a game that is long, but does not fill the board. Haste plays badly, so it
+/// is not worth guarding against the longest.
+fn moves_in_a_long_game(board: &Board) -> u32 {
+    let (stones, empty) = (board.occupied().len() as u32, board.empty_cells().len() as u32);
+    let to_come = ((stones + empty) * LONG_GAME_PERCENT / 100).saturating_sub(stones);
+    to_come.max(empty / 2).div_ceil(2)
 }
 
 /// The number of moves that the spare time is shared among.

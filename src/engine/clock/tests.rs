@@ -35,7 +35,8 @@ fn a_player_who_takes_every_limit_and_lags_still_fills_the_board_in_time() {
             let settings = Settings { lag, split_time_evenly, ..Settings::default() };
             let mut clock = Clock::new(SECOND * main, overtime);
             for board in turns(side) {
-                let Budget { target, limit } = clock.budget(&board, &settings);
+                let Budget { target, limit } =
+                    clock.budget(&board, &settings, &Overhead::default());
                 let spent = limit.unwrap_or(target) + Duration::from_secs_f64(lag);
                 let allowed = clock.main + clock.period.map_or(Duration::ZERO, |it| it.time);
                 assert!(target < spent && spent < allowed, "{spent:?} of {clock:?}");
@@ -51,7 +52,7 @@ fn targets(overtime: Overtime, split_time_evenly: bool) -> Vec<f64> {
     let settings = Settings { split_time_evenly, ..Settings::default() };
     let mut clock = Clock::new(SECOND * 600, overtime);
     let spend = |board| {
-        let target = clock.budget(&board, &settings).target;
+        let target = clock.budget(&board, &settings, &Overhead::default()).target;
         clock.charge(target);
         target.as_secs_f64()
     };
@@ -86,6 +87,14 @@ fn each_kind_of_overtime_runs_by_its_rule() {
     assert_eq!(left_after(Overtime::Japanese(SECOND * 10), [8, 4]), [10, 10]);
     let canadian = Overtime::Canadian(Period { time: SECOND * 10, stones: 2 });
     assert_eq!(left_after(canadian, [8, 4]), [7, 10]);
+}
+
+#[test]
+fn a_move_in_haste_completes_a_chain_or_stops_one() {
+    let position = crate::board::exhaustive::board("3", "c1 c2", "b3");
+    for mover in Color::BOTH {
+        assert_eq!(move_in_haste(&position, mover).unwrap().action.to_string(), "c3");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::game::make_move;
 use crate::board::{Color, Move, Size};
-use crate::engine::{Candidate, Report, Request};
+use crate::engine::{Budget, Candidate, Report, Request, move_in_haste};
 use crate::gtp::call::{Call, Reply, list};
 use crate::gtp::{Session, graphics};
 
@@ -12,14 +12,20 @@ const TOP_MOVES: usize = 10;
 
 pub fn genmove(session: &mut Session, call: &Call<'_>) -> Reply {
     let (start, color) = (Instant::now(), call.arg(0)?);
-    let action = choose(session, call, color);
+    let budget = budget(session, color);
+    let action = choose(session, call, color, budget);
     make_move(session, color, action)?;
     // A swap of sides has moved the player, and the clock, to the other colour.
     let now_playing = if action == Move::SwapSides { !color } else { color };
-    let lag = Duration::from_secs_f64(session.engine.settings().lag);
-    session.clocks.charge(now_playing, start.elapsed() + lag);
-    // A proved game needs no more thought, and the tree may hold the proof.
+    let spent = start.elapsed();
+    if let Some(budget) = budget {
+        session.clocks.note_search(budget, spent);
+    }
+    session.clocks.charge(now_playing, spent, session.engine.settings());
+    // A proved game needs no more thought, and the tree may hold the proof. In haste there is no
+    // time to wait for pondering to stop.
     let is_open = action != Move::Resign
+        && budget.is_some()
         && session.last_search.as_ref().is_some_and(|it| !it.value.is_proved());
     session.awaits_reply = is_open.then(|| (*session.game().board(), session.game().to_move()));
     Ok(spell(session, action))
@@ -28,24 +34,34 @@ pub fn genmove(session: &mut Session, call: &Call<'_>) -> Reply {
 pub fn reg_genmove(session: &mut Session, call: &Call<'_>) -> Reply {
     let color = call.arg(0)?;
     session.engine.reseed(session.seed);
-    let action = choose(session, call, color);
+    let action = choose(session, call, color, budget(session, color));
     Ok(spell(session, action))
 }
 
-fn choose(session: &mut Session, call: &Call<'_>, color: Color) -> Move {
-    let Session { engine, record, clocks, output, .. } = session;
-    let board = record.game.board();
-    let mut clocks = *clocks;
-    if record.game.board_for(color) != *board {
+/// The time for a move by `color`, or none if it must be made in haste.
+fn budget(session: &Session, color: Color) -> Option<Budget> {
+    let (game, mut clocks) = (session.game(), session.clocks);
+    if game.board_for(color) != *game.board() {
         clocks.exchange_late();
     }
-    let budget = clocks.budget(color, board, engine.settings());
+    let budget = clocks.budget(color, game.board(), session.engine.settings());
+    // Haste knows nothing of the swap rule, and the book answers these moves at once.
+    budget.or((game.moves().len() < 2).then_some(Budget::fixed(Duration::ZERO)))
+}
+
+fn choose(session: &mut Session, call: &Call<'_>, color: Color, budget: Option<Budget>) -> Move {
+    let Session { engine, record, output, .. } = session;
+    let board = record.game.board();
     let mut draw = |report: &Report| graphics::send(output, graphics::uct(report));
-    let mut request = Request::new().stop_on(&call.signals.interrupted).budget(budget);
+    let mut request = Request::new()
+        .stop_on(&call.signals.interrupted)
+        .budget(budget.unwrap_or(Budget::fixed(Duration::ZERO)));
     if engine.settings().use_livegfx {
         request = request.on_progress(&mut draw);
     }
-    let decision = engine.choose_move(&record.game, color, request);
+    let hasty = budget.is_none().then(|| move_in_haste(&record.game.board_for(color), color));
+    let decision =
+        hasty.flatten().unwrap_or_else(|| engine.choose_move(&record.game, color, request));
     log::info!("{}: {}", decision.action, graphics::summary(&decision.report));
     session.last_search = Some(decision.report);
     // HexGui cannot transpose a rectangle, but a swap of sides leads to the same game.

@@ -6,7 +6,6 @@ use crate::board::Color;
 use crate::engine::{Overtime, Period, Settings};
 use crate::gtp::Session;
 use crate::gtp::call::{Call, DONE, Reply};
-use crate::gtp::clocks::Clocks;
 
 /// The kinds of clock in `kata-time_settings`, and the arguments of each.
 const KINDS: [(&str, &[&str]); 6] = [
@@ -22,6 +21,10 @@ fn seconds(call: &Call<'_>, index: usize) -> Reply<Option<Duration>> {
     Ok(call.number(index, "a number of seconds", 0.0..=1e9)?.map(Duration::from_secs_f64))
 }
 
+fn signed_seconds(call: &Call<'_>, index: usize) -> Reply<Option<f64>> {
+    call.number(index, "a number of seconds", -1e9..=1e9)
+}
+
 fn stones(call: &Call<'_>, index: usize) -> Reply<u32> {
     Ok(call.number(index, "a number of stones", 0..=1_000_000)?.unwrap_or(0))
 }
@@ -31,7 +34,7 @@ fn start(session: &mut Session, main: Option<Duration>, overtime: Overtime) -> R
     let settings = session.engine.settings_mut();
     settings.use_time_management = main.is_some();
     settings.game_time = main.map_or(Settings::default().game_time, |main| main.as_secs_f64());
-    session.clocks = Clocks::new(settings, overtime);
+    session.clocks.restart_with(settings, overtime);
     DONE
 }
 
@@ -61,7 +64,7 @@ pub fn kata_time_settings(session: &mut Session, call: &Call<'_>) -> Reply {
     let (main, extra) = (seconds(call, 1)?, seconds(call, 2)?.unwrap_or_default());
     // A cap that is negative or left out is no cap.
     let cap = |index| -> Reply<Duration> {
-        let cap = call.number(index, "a number of seconds", -1e9..=1e9)?;
+        let cap = signed_seconds(call, index)?;
         Ok(cap.and_then(|cap| Duration::try_from_secs_f64(cap).ok()).unwrap_or(Duration::MAX))
     };
     let overtime = match kind {
@@ -80,11 +83,16 @@ pub fn kata_time_settings(session: &mut Session, call: &Call<'_>) -> Reply {
 pub fn time_left(session: &mut Session, call: &Call<'_>) -> Reply {
     let clocks = &mut session.clocks;
     let left = |color: Color| clocks.left(color).as_millis() as f64 / 1e3;
-    match (call.optional(0)?, seconds(call, 1)?) {
+    match (call.optional(0)?, signed_seconds(call, 1)?) {
         (None, _) => Ok(format!("Black: {}, White: {}", left(Color::Black), left(Color::White))),
         (Some(color), None) => Ok(left(color).to_string()),
-        (Some(color), Some(time)) => {
-            clocks.correct(color, time, stones(call, 2)?);
+        (Some(color), Some(seconds)) => {
+            let stones = stones(call, 2)?;
+            match Duration::try_from_secs_f64(seconds) {
+                Ok(time) => clocks.correct(color, time, stones),
+                // A negative time is an overrun, which leaves no fresh period either.
+                Err(_) => clocks.correct(color, Duration::ZERO, stones.max(1)),
+            }
             DONE
         }
     }
