@@ -14,9 +14,12 @@ use super::sequence::Sequence;
 use super::{ArenaError, Config, Entrant, TimeControl};
 use crate::board::Size;
 use crate::format_version;
+use crate::gtp::command_line;
 
 const VERSION: u32 = 1;
 const MAX_LIST: usize = 400;
+const BACKSLASH_ADVICE: &str =
+    r"between double quotes TOML takes a backslash as an escape, so write a path as 'C:\hex\a.exe'";
 
 /// The fields are the keys of the file.
 #[derive(Debug, Default, Deserialize)]
@@ -71,14 +74,28 @@ impl Event {
         let mut event: Self = toml::from_str(&text).map_err(|error| {
             let before = text.bytes().take(error.span().unwrap_or_default().start);
             let line = 1 + before.filter(|&byte| byte == b'\n').count();
-            ArenaError::line(path, line, error.message())
+            let mut cause = error.message().to_owned();
+            if text.lines().nth(line - 1).is_some_and(|line| line.contains('\\')) {
+                cause = format!("{cause}; {BACKSLASH_ADVICE}");
+            }
+            ArenaError::line(path, line, cause)
         })?;
+        if let Some(value) = event.texts().find(|text| has_lost_backslashes(text)) {
+            return Err(ArenaError::content(path, format!("{value:?}: {BACKSLASH_ADVICE}")));
+        }
         if let Some(version) = event.version.filter(|&version| version != VERSION) {
             let cause = format_version::refusal(version, VERSION);
             return Err(ArenaError::content(path, cause));
         }
         event.openings = event.openings.map(|name| path.parent().unwrap_or(path).join(name));
         Ok(event)
+    }
+
+    /// The command lines, set-up commands and file names.
+    fn texts(&self) -> impl Iterator<Item = String> {
+        let own = self.engines.iter().flat_map(|one| one.setup.iter().chain([&one.command]));
+        let commands = self.setup.iter().chain(own).cloned();
+        commands.chain(self.openings.iter().map(|path| path.display().to_string()))
     }
 
     pub fn config(&self) -> Result<Config, ArenaError> {
@@ -134,9 +151,22 @@ impl Event {
     }
 }
 
-fn program_name(command_line: &str) -> String {
-    let program = shlex::Shlex::new(command_line).next().unwrap_or_default();
-    Path::new(&program).file_stem().map_or("engine".into(), |stem| stem.to_string_lossy().into())
+/// Whether `text` was a path such as `"C:\temp\new"`, in which TOML finds a tab and a line break.
+fn has_lost_backslashes(text: &str) -> bool {
+    let starts_at_root = |word: &str| match word.as_bytes() {
+        [drive, b':', next, _, ..] => drive.is_ascii_alphabetic() && next.is_ascii_control(),
+        [b'.', b'.', next, _, ..] | [b'.', next, _, ..] => next.is_ascii_control(),
+        _ => false,
+    };
+    text.split([' ', '=', '"', '\'']).any(starts_at_root)
+        || text.contains(['\u{8}', '\u{c}', '\u{1b}'])
+}
+
+fn program_name(line: &str) -> String {
+    let program = command_line::split(line).into_iter().flatten().next().unwrap_or_default();
+    Path::new(&program.replace('\\', "/"))
+        .file_stem()
+        .map_or("engine".into(), |stem| stem.to_string_lossy().into())
 }
 
 #[cfg(test)]

@@ -12,14 +12,15 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{ArenaError, Config, GameResult, Plan};
-use crate::board::{Color, Size};
+use super::ownership::{check_record, game_of, record_name};
+use super::{ArenaError, Config, Derived, GameResult, Plan};
+use crate::board::Color;
 use crate::files::{read_text, write_atomically};
 use crate::format_version;
 
 /// The version of both files. It only adds fields to version 1, whose defaults are the migration.
 pub(super) const VERSION: u32 = 2;
-const HEADER: &str = "match.json";
+pub(super) const HEADER: &str = "match.json";
 const RESULTS: &str = "results.jsonl";
 const GAMES: &str = "games";
 const LOCK: &str = "match.lock";
@@ -61,7 +62,8 @@ impl Saved {
     fn read_results(&mut self, path: &Path) -> Result<(), ArenaError> {
         let mut text = read_text(path, MAX_RESULTS_BYTES).map_err(ArenaError::file(path))?;
         let last_line = text.rfind('\n').map_or(0, |end| end + 1);
-        if last_line < text.len() {
+        // A power cut may leave zeros. Anything else is not the start of a result, and is damage.
+        if text[last_line..].trim_start().starts_with(['{', '\0']) {
             if serde_json::from_str::<serde_json::Value>(&text[last_line..]).is_ok() {
                 text.push('\n');
             } else {
@@ -123,6 +125,11 @@ impl Folder {
         let [header_path, results_path, games_path] =
             [HEADER, RESULTS, GAMES].map(|name| path.join(name));
         fs::create_dir_all(path).map_err(ArenaError::file(path))?;
+        // Checked first, so that no lock is left in a folder that is someone else's.
+        if (results_path.exists() || games_path.exists()) && !header_path.exists() {
+            let cause = format!("the folder has {RESULTS} or {GAMES}, but no {HEADER}");
+            return Err(ArenaError::content(path, cause));
+        }
         let lock = lock(path)?;
         let mut results = Vec::new();
         if header_path.exists() {
@@ -137,15 +144,14 @@ impl Folder {
                 write_atomically(&results_path, text).map_err(ArenaError::file(&results_path))?;
             }
             results = saved.results;
-        } else if results_path.exists() || games_path.exists() {
-            let cause = format!("the folder has {RESULTS} or {GAMES}, but no {HEADER}");
-            return Err(ArenaError::content(path, cause));
         }
+        check_records(&games_path, &config, &results)?;
 
         let header = Header { version: VERSION, plan, config };
         let json = serde_json::to_string_pretty(&header).expect("a header is plain data");
         write_atomically(&header_path, json + "\n").map_err(ArenaError::file(&header_path))?;
         fs::create_dir_all(&games_path).map_err(ArenaError::file(&games_path))?;
+        tempfile::tempfile_in(&games_path).map_err(ArenaError::file(&games_path))?;
         let file = File::options().create(true).append(true).open(&results_path);
         let folder = Self {
             path: path.to_owned(),
@@ -155,10 +161,19 @@ impl Folder {
         Ok((folder, Saved { config: header.config, plan, results, repaired: None }))
     }
 
-    pub(super) fn append(&mut self, result: &GameResult, size: Size) -> Result<(), ArenaError> {
-        let sgf = self.path.join(GAMES).join(format!("{:04}.sgf", result.game));
+    pub(super) fn append(
+        &mut self,
+        result: &GameResult,
+        config: &Config,
+    ) -> Result<(), ArenaError> {
+        let sgf = self.path.join(GAMES).join(record_name(result.game));
+        let size = config.pairing(result.game).size;
         let record = result.to_record(size).expect("the moves were checked when played or read");
-        record.save(&sgf).map_err(ArenaError::file(&sgf))?;
+        // A file that appeared during the run must not cost the game, whose moves are in its line.
+        match check_record(&sgf, config, result.game) {
+            Ok(()) => record.save(&sgf).map_err(ArenaError::file(&sgf))?,
+            Err(error) => log::warn!("game {} is saved only in {RESULTS}: {error}", result.game),
+        }
         let line = serde_json::to_string(result).expect("a result is plain data") + "\n";
         let written = self.results.write_all(line.as_bytes());
         written
@@ -174,22 +189,36 @@ impl Folder {
         }
         let known: HashSet<_> = saved.results.iter().map(|result| result.game).collect();
         for result in other.results.into_iter().filter(|result| !known.contains(&result.game)) {
-            self.append(&result, saved.config.pairing(result.game).size)?;
+            self.append(&result, &saved.config)?;
             saved.results.push(result);
         }
         Ok(())
     }
 
     /// Replaces a file that is derived from the results.
-    pub fn publish(&self, name: &str, text: &str) -> Result<(), ArenaError> {
-        let path = self.path.join(name);
+    pub fn publish(&self, file: &Derived, text: &str) -> Result<(), ArenaError> {
+        file.check(&self.path)?;
+        let path = self.path.join(file.name);
         write_atomically(&path, text).map_err(ArenaError::file(&path))
     }
 }
 
+/// Refuses any file in `folder` that the record of a game still to be played would replace.
+fn check_records(folder: &Path, config: &Config, results: &[GameResult]) -> Result<(), ArenaError> {
+    let played: HashSet<_> = results.iter().map(|result| result.game).collect();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let game = entry.file_name().to_str().and_then(game_of);
+        if let Some(game) = game.filter(|game| !played.contains(game)) {
+            check_record(&folder.join(record_name(game)), config, game)?;
+        }
+    }
+    Ok(())
+}
+
 fn lock(folder: &Path) -> Result<File, ArenaError> {
     let path = folder.join(LOCK);
-    let file = File::create(&path).map_err(ArenaError::file(&path))?;
+    let file = File::options().create(true).truncate(false).write(true).open(&path);
+    let file = file.map_err(ArenaError::file(&path))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(ArenaError::FolderInUse(folder.to_owned())),

@@ -13,7 +13,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, ArenaError> {
     if text.contains('\0') {
         return Err(ArenaError::content(path, "the file is not UTF-8 text"));
     }
-    Ok(text.replace("\r\n", "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The lines that hold more than a comment, each with its number.

@@ -13,6 +13,7 @@ mod event;
 mod folder;
 mod input;
 mod openings;
+mod ownership;
 mod pairs;
 mod player;
 mod ratings;
@@ -23,6 +24,7 @@ mod sequence;
 mod sprt;
 mod standings;
 mod totals;
+mod trial;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -34,6 +36,7 @@ pub(crate) use crosstable::Row;
 pub(crate) use event::Event;
 pub(crate) use folder::{Folder, Saved};
 pub(crate) use input::read_text;
+pub(crate) use ownership::Derived;
 pub(crate) use pairs::Elo;
 pub(crate) use result::{Ending, GameResult};
 pub(crate) use runner::Runner;
@@ -41,6 +44,8 @@ pub(crate) use sprt::{Hypothesis, Sprt, SprtState};
 pub(crate) use standings::{Standings, Summary};
 pub(crate) use totals::EngineSummary;
 
+use self::trial::TrialFault;
+use crate::board::Size;
 use crate::gtp::client::ClientError;
 
 /// Why a match cannot start or go on. An engine's fault in a game is a result, not an error.
@@ -58,9 +63,23 @@ pub(crate) enum ArenaError {
     DifferentMatch { folder: PathBuf, difference: String },
     #[error("cannot set up engine '{name}': {cause}")]
     SetUp { name: String, cause: ClientError },
+    #[error("engine '{name}' cannot play on {size}, so no game was started: {cause}")]
+    CannotPlay { name: String, size: Size, cause: TrialFault },
+    #[error(
+        "{0} was not made by this match, and would be replaced. Move it, or use another folder"
+    )]
+    NotOurs(PathBuf),
 }
 
 impl ArenaError {
+    const fn is_interruption(&self) -> bool {
+        matches!(
+            self,
+            Self::SetUp { cause: ClientError::Interrupted, .. }
+                | Self::CannotPlay { cause: TrialFault::Client(ClientError::Interrupted), .. }
+        )
+    }
+
     fn file(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::File { path: path.to_owned(), cause }
     }

@@ -7,6 +7,8 @@ use super::input::{content_lines, read_text};
 use super::sequence::Sequence;
 use crate::board::{Board, Cell, Size};
 
+const HEADINGS: [&str; 4] = ["opening", "openings", "move", "moves"];
+
 /// Stones that the referee places. With none, Black chooses the first move.
 pub(super) type Opening = Sequence<Cell>;
 
@@ -14,6 +16,9 @@ pub(super) type Opening = Sequence<Cell>;
 pub(super) fn read_openings(path: &Path, size: Size) -> Result<Vec<Opening>, ArenaError> {
     let mut openings = Vec::new();
     for (number, line) in content_lines(&read_text(path)?) {
+        if openings.is_empty() && is_heading(line) {
+            continue;
+        }
         let opening = checked(line, size).map_err(|cause| ArenaError::line(path, number, cause))?;
         if !opening.0.is_empty() {
             openings.push(opening);
@@ -25,8 +30,27 @@ pub(super) fn read_openings(path: &Path, size: Size) -> Result<Vec<Opening>, Are
     Ok(openings)
 }
 
+/// The words of a line up to any comment, however a spreadsheet has parted and quoted them.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let content = line.split('#').next().unwrap_or_default();
+    let words = content.split(|gap: char| gap.is_whitespace() || ",;|\"'".contains(gap));
+    words.filter(|word| !word.is_empty())
+}
+
+fn is_heading(line: &str) -> bool {
+    let is_known = |word: &str| HEADINGS.iter().any(|known| word.eq_ignore_ascii_case(known));
+    words(line).all(is_known)
+}
+
+/// `word` without a leading number such as `1.`.
+fn unnumbered(word: &str) -> &str {
+    let rest = word.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    rest.strip_prefix(['.', ')']).filter(|_| rest != word).unwrap_or(word)
+}
+
 fn checked(line: &str, size: Size) -> Result<Opening, String> {
-    let opening = line.parse::<Opening>().map_err(|error| error.to_string())?;
+    let cells = words(line).map(unnumbered).filter(|word| !word.is_empty()).map(str::parse::<Cell>);
+    let opening = Sequence(cells.collect::<Result<_, _>>().map_err(|error| error.to_string())?);
     let mut board = Board::new(size);
     for (color, cell) in opening.turns() {
         board.place(color, cell).map_err(|error| error.to_string())?;
@@ -63,6 +87,8 @@ mod tests {
             &b"a1\nb2 c3\n"[..],
             b"\xef\xbb\xbfA1\r\n\r\n  B2,\tC3",
             b"# caf\xe9\ra1; # corner\r,,\rb2;c3\r",
+            b"\"Opening\",\n\"# a, b\",\n\"a1\",\"\"\n\"b2 c3\"#note\n",
+            b"1. a1\n1.b2 2.c3\n",
         ] {
             assert_eq!(read(bytes).unwrap(), ["a1", "b2 c3"]);
         }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::clock::{Clock, Overtime, TimeControl};
 use super::config::Pairing;
+use super::trial::{TrialFault, try_game, try_swap};
 use super::{ArenaError, ClockCommands, Entrant};
 use crate::board::{Cell, Color, Size};
 use crate::control::Control;
@@ -20,39 +21,83 @@ pub(super) struct Player<'a> {
     control: &'a Control,
     timeout: Duration,
     client: Option<Client>,
+    /// Faults outside any game, which the next result will show.
+    restarts: Vec<String>,
+    /// The referee's longest pause in the current game, while it waited for this engine.
+    longest_pause: Duration,
 }
 
 impl<'a> Player<'a> {
     /// Starts no process yet.
     pub fn new(entrant: &'a Entrant, control: &'a Control, timeout: Duration) -> Self {
-        Self { entrant, control, timeout, client: None }
+        Self {
+            entrant,
+            control,
+            timeout,
+            client: None,
+            restarts: Vec::new(),
+            longest_pause: Duration::ZERO,
+        }
     }
 
     pub fn name(&self) -> &str {
         &self.entrant.name
     }
 
-    /// Readies the engine on an empty board, starting it if need be. Only a fault in a game is a
-    /// forfeit, so those on the way are merely returned.
-    pub fn new_game(&mut self, pairing: &Pairing<'_>) -> Result<Vec<String>, ArenaError> {
-        let mut faults = Vec::new();
-        let readied = self.ready(pairing, &mut faults);
-        for fault in &faults {
-            log::warn!("restarting {} {fault}", self.name());
+    /// Has the engine show that it can play `pairing`, starting it if need be. That warms it up too.
+    /// After a fault that may be an accident, a new process gets one more try.
+    pub fn prove_fit(&mut self, pairing: &Pairing<'_>) -> Result<(), ArenaError> {
+        let mut is_last_try = false;
+        loop {
+            if self.client.is_none() || self.clear(pairing.size).is_err() {
+                self.start(pairing).map_err(|cause| self.set_up_error(cause))?;
+            }
+            let Err(cause) = self.try_out(pairing) else { return Ok(()) };
+            self.dismiss();
+            let is_final = matches!(
+                cause,
+                TrialFault::Client(ClientError::Interrupted | ClientError::TimedOut { .. })
+            );
+            if is_final || std::mem::replace(&mut is_last_try, true) {
+                let name = self.entrant.name.clone();
+                return Err(ArenaError::CannotPlay { name, size: pairing.size, cause });
+            }
+            self.note_restart(format!("after its warm-up: {cause}"));
         }
-        readied.map_err(|cause| ArenaError::SetUp { name: self.entrant.name.clone(), cause })?;
-        Ok(faults)
     }
 
-    fn ready(
-        &mut self,
-        pairing: &Pairing<'_>,
-        faults: &mut Vec<String>,
-    ) -> Result<(), ClientError> {
+    fn try_out(&mut self, pairing: &Pairing<'_>) -> Result<(), TrialFault> {
+        self.shorten_clock(pairing)?;
+        try_game(self, pairing.size)?;
+        if pairing.swap { try_swap(self, pairing.size) } else { Ok(()) }
+    }
+
+    /// Readies the engine on an empty board, starting it if need be. Only a fault in a game is a
+    /// forfeit, so those on the way are merely noted.
+    pub fn new_game(&mut self, pairing: &Pairing<'_>) -> Result<(), ArenaError> {
+        self.ready(pairing).map_err(|cause| self.set_up_error(cause))?;
+        self.longest_pause = Duration::ZERO;
+        Ok(())
+    }
+
+    fn set_up_error(&self, cause: ClientError) -> ArenaError {
+        ArenaError::SetUp { name: self.entrant.name.clone(), cause }
+    }
+
+    fn note_restart(&mut self, fault: String) {
+        log::warn!("restarting {} {fault}", self.name());
+        self.restarts.push(fault);
+    }
+
+    pub fn take_restarts(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.restarts)
+    }
+
+    fn ready(&mut self, pairing: &Pairing<'_>) -> Result<(), ClientError> {
         if self.client.is_some() {
             match self.begin(pairing.size, pairing.clock) {
                 done @ (Ok(()) | Err(ClientError::Interrupted)) => return done,
-                Err(error) => faults.push(format!("between games: {error}")),
+                Err(error) => self.note_restart(format!("between games: {error}")),
             }
         }
         self.start(pairing)?;
@@ -60,7 +105,7 @@ impl<'a> Player<'a> {
             Ok(()) | Err(ClientError::Refused { .. }) => {}
             Err(ClientError::Interrupted) => return Err(ClientError::Interrupted),
             Err(error) => {
-                faults.push(format!("without a warm-up: {error}"));
+                self.note_restart(format!("without a warm-up: {error}"));
                 self.start(pairing)?;
             }
         }
@@ -84,16 +129,22 @@ impl<'a> Player<'a> {
     /// Engines allocate and load during their first search, so one search is thrown away. It is
     /// White's on an empty board, which leaves nothing that a game could reuse.
     fn warm_up(&mut self, pairing: &Pairing<'_>) -> Result<(), ClientError> {
+        self.shorten_clock(pairing)?;
+        self.genmove(Color::White, None).map(drop)
+    }
+
+    fn shorten_clock(&mut self, pairing: &Pairing<'_>) -> Result<(), ClientError> {
         if pairing.clock.is_some() {
             let commands = self.entrant.clock_commands;
             self.offer(&commands.settings(WARM_UP_CLOCK))?;
+            self.tell_time(Color::Black, &Clock::new(WARM_UP_CLOCK))?;
             if !self.tell_time(Color::White, &Clock::new(WARM_UP_CLOCK))?
                 && commands != ClockCommands::None
             {
                 log::warn!("{} has no time_left, but its clock runs all the same", self.name());
             }
         }
-        self.genmove(Color::White, None).map(drop)
+        Ok(())
     }
 
     fn begin(&mut self, size: Size, clock: Option<TimeControl>) -> Result<(), ClientError> {
@@ -138,7 +189,19 @@ impl<'a> Player<'a> {
     }
 
     fn send(&mut self, command: &str, limit: Option<Duration>) -> Result<String, ClientError> {
-        self.client.as_mut().expect("a game has begun").send(command, limit.unwrap_or(self.timeout))
+        let client = self.client.as_mut().expect("a game has begun");
+        let reply = client.send(command, limit.unwrap_or(self.timeout));
+        self.longest_pause = self.longest_pause.max(client.last_wait().longest_pause);
+        reply
+    }
+
+    /// The time that the last command took, without any pause of the referee.
+    pub fn last_wait(&self) -> Duration {
+        self.client.as_ref().map_or(Duration::ZERO, |client| client.last_wait().running)
+    }
+
+    pub const fn longest_pause(&self) -> Duration {
+        self.longest_pause
     }
 
     pub fn resident_bytes(&self) -> Option<u64> {

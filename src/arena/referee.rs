@@ -3,8 +3,11 @@
 //! Engines disagree about what a swap does to the board, but every meaning leads to the same game.
 //! So any word for a swap is played as a swap of pieces, and none is ever sent: both engines get an
 //! empty board and the one white stone. No engine swaps that, and each keeps its colour and clock.
+//!
+//! A pause of the referee is charged to no clock. It still gives one engine time to ponder, or cuts
+//! a search short, so after a long one the game starts again.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::clock::{Clock, seconds};
 use super::config::Pairing;
@@ -16,6 +19,10 @@ use crate::board::{Color, Game, Move};
 use crate::gtp::client::ClientError;
 
 const MAX_QUOTED_CHARS: usize = 80;
+/// A machine that is merely overloaded stays below this.
+const LONG_PAUSE: Duration = Duration::from_secs(2);
+/// Under a scheduler that keeps pausing the referee, a game must still come to an end.
+const MAX_REPLAYS: usize = 2;
 
 /// How a game was lost.
 struct Loss {
@@ -57,27 +64,43 @@ pub(super) fn play_game(
             player.dismiss();
         }
     }
-    let mut sides = <[Side; 2]>::default();
-    for (side, seat) in sides.iter_mut().zip(pairing.seats) {
-        players[seat].name().clone_into(&mut side.name);
-        side.restarts = match players[seat].new_game(pairing) {
-            Err(ArenaError::SetUp { cause: ClientError::Interrupted, .. }) => return Ok(None),
-            readied => readied?,
-        };
-    }
-    let (clocks, margins) = ([pairing.clock.map(Clock::new); 2], [pairing.margin; 2]);
-    let mut referee =
-        Referee { players, pairing, game: Game::new(pairing.size), clocks, margins, sides };
+    let mut replays = 0;
+    let mut referee = Referee::begin(pairing, players)?;
     loop {
         match referee.play_turn() {
+            Err(Halt::Interrupted) => return Ok(None),
+            turn if replays < MAX_REPLAYS && referee.was_paused_long() => {
+                log::warn!("game {} starts again, because the match was paused", pairing.game);
+                if let Err(Halt::Lost(loss)) = turn {
+                    referee.dismiss_if_forfeited(&loss);
+                }
+                replays += 1;
+                referee = Referee::begin(pairing, referee.players)?;
+            }
             Ok(()) => {}
             Err(Halt::Lost(loss)) => return Ok(Some(referee.finish(loss))),
-            Err(Halt::Interrupted) => return Ok(None),
         }
     }
 }
 
-impl<'p> Referee<'_, 'p> {
+impl<'a, 'p> Referee<'a, 'p> {
+    fn begin(pairing: &'a Pairing<'a>, players: &'a mut [Player<'p>]) -> Result<Self, ArenaError> {
+        pairing.seats.iter().try_for_each(|&seat| players[seat].new_game(pairing))?;
+        let side = |seat: usize| Side { name: players[seat].name().to_owned(), ..Side::default() };
+        Ok(Self {
+            sides: pairing.seats.map(side),
+            players,
+            pairing,
+            game: Game::new(pairing.size),
+            clocks: [pairing.clock.map(Clock::new); 2],
+            margins: [pairing.margin; 2],
+        })
+    }
+
+    fn was_paused_long(&self) -> bool {
+        self.pairing.seats.iter().any(|&seat| self.players[seat].longest_pause() >= LONG_PAUSE)
+    }
+
     /// Every turn but a swap fills a cell or halts, so every game ends.
     fn play_turn(&mut self) -> Result<(), Halt> {
         let mover = self.game.to_move();
@@ -116,7 +139,7 @@ impl<'p> Referee<'_, 'p> {
             Ok(action) if action.is_swap() && self.pairing.swap => return Ok(Move::SwapPieces),
             Ok(Move::Resign) => (Ending::Resignation, None),
             Ok(_) => (Ending::IllegalMove, Some(format!("{reply} is not allowed in this match"))),
-            Err(_) => (Ending::Nonsense, Some(format!("'{reply:.MAX_QUOTED_CHARS$}' is no move"))),
+            Err(_) => (Ending::Nonsense, Some(format!("{} is no move", quoted(&reply)))),
         };
         Err(Halt::Lost(Loss { loser: mover, ending, cause }))
     }
@@ -127,9 +150,8 @@ impl<'p> Referee<'_, 'p> {
             self.player(mover).tell_time(mover, clock).map_err(fault_of(mover))?;
         }
         let limit = clock.map(|clock| clock.allowance() + self.margins[mover]);
-        let started = Instant::now();
         let reply = self.player(mover).genmove(mover, limit);
-        let spent = started.elapsed();
+        let spent = self.player(mover).last_wait();
         let side = &mut self.sides[mover];
         if reply.is_ok() {
             side.move_microseconds.push(spent.as_micros() as u64);
@@ -156,13 +178,18 @@ impl<'p> Referee<'_, 'p> {
         &mut self.players[self.pairing.seats[color]]
     }
 
-    fn finish(mut self, loss: Loss) -> GameResult {
-        for color in Color::BOTH {
-            self.sides[color].resident_bytes = self.player(color).resident_bytes();
-        }
+    fn dismiss_if_forfeited(&mut self, loss: &Loss) {
         if loss.ending.is_forfeit() {
             self.player(loss.loser).dismiss();
         }
+    }
+
+    fn finish(mut self, loss: Loss) -> GameResult {
+        for color in Color::BOTH {
+            self.sides[color].resident_bytes = self.player(color).resident_bytes();
+            self.sides[color].restarts = self.player(color).take_restarts();
+        }
+        self.dismiss_if_forfeited(&loss);
         let Self { pairing, game, sides: [black, white], .. } = self;
         GameResult {
             version: folder::VERSION,
@@ -178,6 +205,11 @@ impl<'p> Referee<'_, 'p> {
             white,
         }
     }
+}
+
+/// The start of an engine's reply, for a message.
+pub(super) fn quoted(reply: &str) -> String {
+    format!("'{reply:.MAX_QUOTED_CHARS$}'")
 }
 
 fn fault_of(color: Color) -> impl Fn(ClientError) -> Halt {

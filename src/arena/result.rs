@@ -103,12 +103,7 @@ impl GameResult {
 
     /// The opening and the clock, in words.
     pub fn conditions(&self) -> String {
-        let clock = self.clock.map(|clock| format!(", clock {clock}")).unwrap_or_default();
-        if self.opening.0.is_empty() {
-            format!("free{clock}")
-        } else {
-            format!("{}{clock}", self.opening)
-        }
+        conditions(&self.opening, self.clock)
     }
 
     pub(super) fn to_record(&self, size: Size) -> Result<Record, IllegalMove> {
@@ -129,12 +124,18 @@ impl GameResult {
         let mut record = Record::new(game);
         [record.black, record.white] = [&self.black, &self.white].map(|side| side.name.clone());
         record.result = format!("{}+{manner}", self.winner.letter());
-        record.comment = format!(
-            "Game {}, opening {}.{}",
-            self.game,
-            self.conditions(),
-            forfeit.unwrap_or_default()
-        );
+        record.comment =
+            caption(self.game, &self.opening, self.clock) + &forfeit.unwrap_or_default();
         Ok(record)
     }
+}
+
+fn conditions(opening: &Opening, clock: Option<TimeControl>) -> String {
+    let clock = clock.map(|clock| format!(", clock {clock}")).unwrap_or_default();
+    if opening.0.is_empty() { format!("free{clock}") } else { format!("{opening}{clock}") }
+}
+
+/// How the comment in a game's record begins.
+pub(super) fn caption(game: usize, opening: &Opening, clock: Option<TimeControl>) -> String {
+    format!("Game {game}, opening {}.", conditions(opening, clock))
 }

@@ -13,14 +13,18 @@ use std::time::{Duration, Instant};
 use crossbeam::channel::{Receiver, RecvTimeoutError, Sender, bounded};
 use parking_lot::Mutex;
 
+use super::command_line::split;
+use super::process_tree::ProcessTree;
+use super::stopwatch::{POLL, Stopwatch};
 use crate::control::Control;
 
 const MAX_REPLY_BYTES: usize = 1 << 20;
 const TAIL_LINES: usize = 5;
 const TAIL_LINE_CHARS: usize = 200;
-const POLL: Duration = Duration::from_millis(10);
 /// How long an engine may take to exit by itself.
 const GRACE: Duration = Duration::from_secs(2);
+/// The same after a signal, which a thinking engine may well ignore.
+const SIGNAL_GRACE: Duration = Duration::from_millis(500);
 
 /// Why a command got no successful reply. Only after `Refused` can the client be used further.
 #[derive(Debug, thiserror::Error)]
@@ -77,15 +81,15 @@ pub(crate) struct Client {
     control: Control,
     /// A command is unanswered, so the engine would not read `quit`.
     busy: bool,
+    stopwatch: Stopwatch,
 }
 
 impl Client {
-    /// Starts an engine. The line is split as a shell would, but no shell runs. `control`
-    /// interrupts the wait for any later reply.
+    /// Starts an engine. No shell runs. `control` interrupts the wait for any later reply.
     pub fn spawn(command_line: &str, control: Control) -> Result<Self, ClientError> {
         let failed = |cause| ClientError::Spawn { command_line: command_line.to_owned(), cause };
-        let words = shlex::split(command_line)
-            .ok_or_else(|| failed(io::Error::other("a quote is not closed")))?;
+        let words =
+            split(command_line).ok_or_else(|| failed(io::Error::other("a quote is not closed")))?;
         let (program, arguments) =
             words.split_first().ok_or_else(|| failed(io::Error::other("no program is named")))?;
         let mut command = Command::new(program);
@@ -104,7 +108,15 @@ impl Client {
         thread::spawn(move || read_replies(stdout, &sender, &stdout_tail));
         let stderr_reader =
             thread::spawn(move || lines(stderr).for_each(|line| stderr_tail.push(&line)));
-        Ok(Self { child, replies, tail, stderr_reader, control, busy: false })
+        Ok(Self {
+            child,
+            replies,
+            tail,
+            stderr_reader,
+            control,
+            busy: false,
+            stopwatch: Stopwatch::start(),
+        })
     }
 
     /// The engine's process id.
@@ -122,8 +134,14 @@ impl Client {
 
     /// Sends one command and returns the trimmed body of its reply.
     pub fn send(&mut self, command: &str, limit: Duration) -> Result<String, ClientError> {
+        self.stopwatch = Stopwatch::start();
         self.write_line(command);
         self.receive(command, limit)
+    }
+
+    /// How long the last command took, and any pause of this process meanwhile.
+    pub const fn last_wait(&self) -> Stopwatch {
+        self.stopwatch
     }
 
     /// Sends a command, interrupts it after `delay`, and returns how long the reply then took.
@@ -136,6 +154,7 @@ impl Client {
         self.write_line(command);
         thread::sleep(delay);
         let interrupted = Instant::now();
+        self.stopwatch = Stopwatch::start();
         self.write_line("# interrupt");
         self.receive(command, limit).map(|_| interrupted.elapsed())
     }
@@ -148,15 +167,16 @@ impl Client {
 
     fn receive(&mut self, command: &str, limit: Duration) -> Result<String, ClientError> {
         let command = command.to_owned();
-        let started = Instant::now();
         self.busy = true;
         let reply = loop {
             if self.control.should_stop() {
                 return Err(ClientError::Interrupted);
             }
-            match self.replies.recv_timeout(POLL) {
+            let received = self.replies.recv_timeout(POLL);
+            let waited = self.stopwatch.read();
+            match received {
                 Ok(reply) => break reply,
-                Err(RecvTimeoutError::Timeout) if started.elapsed() < limit => {}
+                Err(RecvTimeoutError::Timeout) if waited < limit => {}
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(ClientError::TimedOut { command, limit, tail: self.tail.clause() });
                 }
@@ -180,39 +200,38 @@ impl Client {
 
     fn exit_error(&mut self, command: String) -> ClientError {
         let status =
-            self.await_exit().map_or("it closed its output".into(), |code| code.to_string());
-        within_grace(|| self.stderr_reader.is_finished().then_some(()));
+            self.await_exit(GRACE).map_or("it closed its output".into(), |code| code.to_string());
+        within(GRACE, || self.stderr_reader.is_finished().then_some(()));
         ClientError::Exited { command, status, tail: self.tail.clause() }
     }
 
-    fn await_exit(&mut self) -> Option<ExitStatus> {
-        within_grace(|| self.child.try_wait().ok().flatten())
+    fn await_exit(&mut self, grace: Duration) -> Option<ExitStatus> {
+        within(grace, || self.child.try_wait().ok().flatten())
     }
 }
 
 impl Drop for Client {
     fn drop(&mut self) {
-        if !self.busy {
+        let processes = ProcessTree::of(self.id());
+        if self.busy {
+            processes.ask_to_end();
+        } else {
             self.write_line("quit");
-            self.child.stdin = None;
-            self.await_exit();
         }
+        self.child.stdin = None;
+        self.await_exit(if self.busy { SIGNAL_GRACE } else { GRACE });
+        processes.kill();
         // These fail only if nothing is left to end.
-        #[cfg(unix)]
-        let _ = nix::sys::signal::killpg(
-            nix::unistd::Pid::from_raw(self.id() as i32),
-            nix::sys::signal::SIGKILL,
-        );
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
 }
 
-fn within_grace<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+fn within<T>(grace: Duration, mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     let started = Instant::now();
     loop {
         match attempt() {
-            None if started.elapsed() < GRACE => thread::sleep(POLL),
+            None if started.elapsed() < grace => thread::sleep(POLL),
             outcome => return outcome,
         }
     }

@@ -7,6 +7,7 @@
 mod call;
 pub(crate) mod client;
 mod clocks;
+pub(crate) mod command_line;
 mod commands;
 mod framing;
 mod graphics;
@@ -14,6 +15,8 @@ mod handlers;
 mod input;
 #[cfg(test)]
 mod manual;
+mod process_tree;
 mod session;
+mod stopwatch;
 
 pub use session::Session;

@@ -95,6 +95,15 @@ fn growth_in_memory_shows() {
 }
 
 #[test]
+fn an_engine_that_cannot_take_a_later_board_stops_the_event_before_it_starts() {
+    let scratch = Scratch::new();
+    let engines = [("a", "rows"), ("b", "rows"), ("c", "small")];
+    scratch.write("event.toml", &event("size = [3, 4]", &engines));
+    assert_fails(&mut scratch.toluene_match(RUN), "engine 'c': 'boardsize 4' failed");
+    assert!(scratch.results().is_empty());
+}
+
+#[test]
 fn a_changed_event_is_kept_out_of_the_folder() {
     let scratch = Scratch::new();
     let engines = [("a", "rows"), ("b", "rows"), ("c", "rows")];
@@ -120,6 +129,8 @@ fn a_bad_file_is_explained_before_anything_is_written() {
         (&format!("size = {}", "[".repeat(100_000)), "line 1"),
         ("clock = '1:00'", "line 1: '1:00' is not a clock"),
         ("format = 'swiss'", "expected one of `round-robin`, `gauntlet`"),
+        (r#"openings = "C:\hex\a.txt""#, "TOML takes a backslash as an escape"),
+        (r#"setup = ["exec C:\temp\new.gtp"]"#, "TOML takes a backslash as an escape"),
         ("games = 3", "even number"),
         ("margin = nan", "the margin must be"),
         ("version = 2", "the file has format 2"),

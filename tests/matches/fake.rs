@@ -1,7 +1,8 @@
 //! A fake engine: this test program, started again to run only [`engine`].
 //!
 //! It tries the cells row by row, or column by column after `fake columns`. Other `fake` set-up
-//! commands choose how it misbehaves. The test harness supplies a banner on stdout.
+//! commands choose how it misbehaves: once its warm-up is over, or with `fake always` from the start.
+//! The test harness supplies a banner on stdout.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -62,6 +63,7 @@ impl Fake {
             ["param_game", "allow_swap", "1"] => self.may_swap = true,
             ["fake", habit] => drop(self.habits.insert(habit.into())),
             ["log-start"] => append("starts", &process::id().to_string()),
+            ["boardsize", "4"] if has("small") => return "? unacceptable size".into(),
             ["boardsize", side] => return self.answer(&["boardsize", side, side]),
             ["boardsize", columns, rows] => {
                 (self.columns, self.rows) = (columns.parse().unwrap(), rows.parse().unwrap());
@@ -74,7 +76,10 @@ impl Fake {
                 self.games += 1;
                 self.hoard.extend(self.habits.contains("leak").then(|| vec![1; 4 << 20]));
             }
-            ["play", ..] if self.habits.contains("refuse") => return "? not today".into(),
+            ["play", ..] if self.misbehaves() && has("refuse") => return "? not today".into(),
+            ["play", "w", _] if self.stones.is_empty() && has("black-first") => {
+                return "? Black begins".into();
+            }
             ["play", _, cell] => self.stones.push(cell.into()),
             ["genmove", color] => return self.generate(color),
             ["quit"] => process::exit(0),
@@ -83,20 +88,31 @@ impl Fake {
         "= ".into()
     }
 
+    fn misbehaves(&self) -> bool {
+        self.games > 1 || self.habits.contains("always")
+    }
+
     fn generate(&mut self, color: &str) -> String {
         if self.habits.remove("slow-start") {
             thread::sleep(Duration::from_secs(1));
         }
         let has = |habit| self.habits.contains(habit);
-        if has("crash") {
+        if has("crash") && self.misbehaves() || has("crash-once") && fs::create_dir("once").is_ok()
+        {
             eprintln!("out of stones]");
             process::exit(3);
         }
-        if has("hang") && self.games > 1
+        if has("hang") && self.misbehaves()
             || has("stall") && self.games > 3 && fs::exists("stall").unwrap()
         {
             fs::write("hanging", "").unwrap();
             thread::sleep(Duration::from_mins(1));
+        }
+        if has("wait") && self.misbehaves() {
+            fs::write("waiting", "").unwrap();
+            while !fs::exists("go").unwrap() {
+                thread::sleep(Duration::from_millis(5));
+            }
         }
         if has("think") {
             thread::sleep(Duration::from_millis(20));
@@ -105,7 +121,9 @@ impl Fake {
             eprint!("{}", "more than a pipe holds\n".repeat(5000));
             print!("gogui-gfx:\nuct\nVAR B a1\n\n");
         }
-        if let Some(word) = self.habits.iter().find_map(|habit| habit.strip_prefix("say=")) {
+        if let Some(word) = self.habits.iter().find_map(|habit| habit.strip_prefix("say="))
+            && self.misbehaves()
+        {
             return format!("= {word}");
         }
         if let Some(word) = self.habits.iter().find_map(|habit| habit.strip_prefix("swap="))

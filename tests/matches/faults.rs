@@ -20,14 +20,39 @@ fn a_fault_forfeits_the_game_and_the_engine_is_replaced() {
         let summary = scratch.play(&[habit], "--openings openings");
         assert_eq!(summary["engines"][1]["forfeits"], 2, "{summary}");
         assert_eq!(summary["forfeits"][1]["ending"], ending);
-        // The engine that crashes does so in each warm-up too.
-        assert_eq!(scratch.starts().len(), if habit == "crash" { 5 } else { 3 });
+        assert_eq!(scratch.starts().len(), 3);
         let record = Record::load(scratch.path("out/games/0001.sgf")).unwrap();
         assert_eq!(record.result, "B+Forfeit");
         assert!(record.comment.contains(cause), "{}", record.comment);
         let report = succeed(&mut scratch.toluene_match("--report out"));
         assert!(report.contains("two forfeited game 2") && report.contains(cause), "{report}");
     }
+}
+
+#[test]
+fn an_engine_that_cannot_play_at_all_stops_the_match_before_it_starts() {
+    for (habit, flags, cause) in [
+        ("refuse", "-j 2", "'play b c3' failed: not today"),
+        ("crash", "", "ended during 'genmove b'"),
+        ("hang", "--timeout 2", "no reply to 'genmove b' within 2s"),
+        ("say=b2", "", "it answered 'genmove' with 'b2': b2 is occupied"),
+        ("say=d1", "", "it answered 'genmove' with 'd1': d1 is off the 3x3 board"),
+        ("say=pass", "", "it answered 'genmove' with 'pass': that is no cell"),
+        ("say=(3,1)", "", "it answered 'genmove' with '(3,1)': that is no cell"),
+        ("black-first", "--swap", "'play w a1' failed: Black begins"),
+    ] {
+        let scratch = Scratch::new();
+        let cause = format!("engine 'two' cannot play on 3x3, so no game was started: {cause}");
+        assert_fails(&mut scratch.fakes(&[habit, "always"], flags), &cause);
+        assert!(scratch.results().is_empty() && !scratch.path("out/crosstable.txt").exists());
+    }
+}
+
+#[test]
+fn one_accident_in_the_warm_up_is_forgiven() {
+    let summary = Scratch::new().play(&["crash-once"], "--games 2");
+    assert_eq!(summary["engines"][1]["forfeits"], 0);
+    assert_eq!(summary["engines"][1]["restarts"], 1);
 }
 
 #[test]
@@ -42,9 +67,10 @@ fn an_engine_that_hangs_forfeits() {
 #[test]
 fn a_hung_engine_is_ended_even_behind_a_wrapper_script() {
     let scratch = Scratch::new();
-    scratch.write("wrapper", &format!("{}\necho done", super::fake::command_line()));
+    // `timeout` moves the engine to a process group of its own.
+    scratch.write("wrapper", &format!("timeout 600 {}\necho done", super::fake::command_line()));
     succeed(&mut scratch.toluene_match(
-        "--dir out --games 2 -j 2 --timeout 0.5 --engine 'sh wrapper' --engine 'sh wrapper' \
+        "--dir out --games 2 -j 2 --timeout 2 --engine 'sh wrapper' --engine 'sh wrapper' \
          --each log-start --each 'fake hang'",
     ));
     assert!(scratch.starts().len() >= 3);

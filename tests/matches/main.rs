@@ -4,6 +4,9 @@ mod clocks;
 mod events;
 mod fake;
 mod faults;
+mod folder;
+#[cfg(target_os = "linux")]
+mod pauses;
 mod playing;
 mod resuming;
 mod sharing;

@@ -114,6 +114,18 @@ fn common_set_up_comes_first_and_names_default_to_programs() {
     assert!(name.starts_with("matches-") && name.ends_with("-2"), "{name}");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_windows_path_keeps_its_backslashes() {
+    let scratch = Scratch::new();
+    scratch.write(r"C:\hex\new.sh", &format!("exec {}", fake::command_line()));
+    succeed(&mut scratch.toluene_match(
+        r#"--dir out --size 2 --engine 'sh C:\hex\new.sh' --engine 'sh "C:\hex\new.sh"'"#,
+    ));
+    let mut absent = scratch.toluene_match(r"--dir other --engine 'C:\hex\mohex.exe' --engine b");
+    assert_fails(&mut absent, r"engine 'mohex': cannot run 'C:\hex\mohex.exe'");
+}
+
 #[test]
 fn bad_flags_are_explained_before_anything_is_written() {
     let scratch = Scratch::new();

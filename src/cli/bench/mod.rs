@@ -15,6 +15,7 @@ use clap::Subcommand;
 use crate::board::{Board, Color};
 use crate::control::Control;
 use crate::gtp::client::Client;
+use crate::gtp::command_line;
 
 /// How long any one command of a benchmark may take.
 const PATIENCE: Duration = Duration::from_hours(1);
@@ -67,7 +68,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
 
 /// The command line of this program.
 fn own_command() -> anyhow::Result<String> {
-    Ok(shlex::try_quote(&std::env::current_exe()?.to_string_lossy())?.into_owned())
+    Ok(command_line::quote(&std::env::current_exe()?.to_string_lossy()))
 }
 
 /// Starts an engine and sends it `setup`.

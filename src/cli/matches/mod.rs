@@ -2,6 +2,7 @@
 
 mod engines;
 mod table;
+mod table_files;
 mod text;
 
 use std::io::{self, Write};
@@ -14,7 +15,8 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::engines::EntrantArgs;
-use self::table::{crosstable_csv, crosstable_text, summary_json};
+use self::table::{crosstable_csv, summary_json};
+use self::table_files::{check_table_files, write_table_files};
 use self::text::{game_line, score_line, summary_text};
 use super::flags::seconds;
 use super::signals::interrupt_flag;
@@ -163,9 +165,7 @@ impl Args {
     }
 
     fn publish(&self, folder: &Folder, summary: &Summary) -> anyhow::Result<()> {
-        folder.publish("crosstable.txt", &crosstable_text(summary))?;
-        folder.publish("crosstable.csv", &crosstable_csv(summary)?)?;
-        folder.publish("crosstable.json", &summary_json(summary)?)?;
+        write_table_files(folder, summary)?;
         self.print(summary)
     }
 
@@ -187,6 +187,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let (config, plan) = args.config_and_plan(path)?;
     let interrupt = interrupt_flag()?;
 
+    check_table_files(path)?;
     let (mut folder, mut saved) = Folder::open(path, config, plan)?;
     if let Some(sources) = &args.merge {
         sources.iter().try_for_each(|source| folder.merge(&mut saved, source))?;

@@ -1,0 +1,23 @@
+//! The cross-table's files in the folder of a match.
+
+use std::path::Path;
+
+use super::table::{crosstable_csv, crosstable_text, summary_json};
+use crate::arena::{Derived, Folder, Summary};
+
+const TEXT: Derived =
+    Derived { name: "crosstable.txt", marks: &["Elo    95% interval   Games    Wins"] };
+const CSV: Derived =
+    Derived { name: "crosstable.csv", marks: &["rank,engine,elo,elo_low,elo_high,"] };
+const JSON: Derived = Derived { name: "crosstable.json", marks: &["\"forfeits\"", "\"meetings\""] };
+
+/// Refuses, before any game, a folder in which they cannot be written.
+pub(super) fn check_table_files(folder: &Path) -> anyhow::Result<()> {
+    Ok([TEXT, CSV, JSON].iter().try_for_each(|file| file.check(folder))?)
+}
+
+pub(super) fn write_table_files(folder: &Folder, summary: &Summary) -> anyhow::Result<()> {
+    folder.publish(&TEXT, &crosstable_text(summary))?;
+    folder.publish(&CSV, &crosstable_csv(summary)?)?;
+    Ok(folder.publish(&JSON, &summary_json(summary)?)?)
+}
