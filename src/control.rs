@@ -1,13 +1,22 @@
-//! How long work may go on: a stop flag shared between threads, and a deadline.
+//! How long a driver lets work go on: stop flags shared between threads, and a deadline.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::stop::Stop;
+
 /// How often long work reports.
 pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 /// A flag that any thread can raise to end a search early. Clones share the flag.
+///
+/// ```
+/// let flag = toluene::engine::StopFlag::new();
+/// let clone = flag.clone();
+/// std::thread::spawn(move || clone.raise()).join().unwrap();
+/// assert!(flag.is_raised());
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct StopFlag(Arc<AtomicBool>);
 
@@ -25,18 +34,30 @@ impl StopFlag {
 
     /// Raises the flag when the guard is dropped, so that a panic too stops the other threads.
     pub(crate) fn raise_on_drop(&self) -> impl Drop {
-        struct Guard<'a>(&'a StopFlag);
-        impl Drop for Guard<'_> {
-            fn drop(&mut self) {
-                self.0.raise();
-            }
-        }
-        Guard(self)
+        Guard { flag: self, only_on_panic: false }
+    }
+
+    /// Raises the flag if this thread panics while it holds the guard.
+    pub(crate) fn raise_on_panic(&self) -> impl Drop {
+        Guard { flag: self, only_on_panic: true }
     }
 
     /// Whether the flag has been raised.
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+}
+
+struct Guard<'a> {
+    flag: &'a StopFlag,
+    only_on_panic: bool,
+}
+
+impl Drop for Guard<'_> {
+    fn drop(&mut self) {
+        if !self.only_on_panic || std::thread::panicking() {
+            self.flag.raise();
+        }
     }
 }
 
@@ -74,5 +95,11 @@ impl Control {
     pub fn should_stop(&self) -> bool {
         self.flags.iter().any(StopFlag::is_raised)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+impl Stop for Control {
+    fn should_stop(&self) -> bool {
+        self.should_stop()
     }
 }

@@ -1,9 +1,8 @@
 //! The two classical evaluations. Each gives a score and an order of moves.
 
-use super::Score;
+use super::{Evaluation, Score};
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::knowledge::{Analyzer, two_distances};
-use crate::params::Evaluation;
 
 /// The scales turn each measure into rough odds. They change reports, and never the choice of move.
 const RESISTANCE_SCALE: Score = 4.0;

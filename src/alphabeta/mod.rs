@@ -8,11 +8,13 @@
 mod evaluate;
 mod glance;
 mod negamax;
+mod params;
 mod root;
 #[cfg(test)]
 mod tests;
 
 pub use glance::order_at_a_glance;
+pub use params::{AlphaBetaParams, Evaluation};
 pub use root::{Task, search};
 
 /// For the player to move: 0 is even, and one unit multiplies the odds of winning by e.

@@ -35,7 +35,7 @@ pub struct Negamax<'a> {
 
 impl<'a> Negamax<'a> {
     pub fn new(task: &'a Task<'a>, analyzer: &'a mut Analyzer) -> Self {
-        let max_positions = task.max_positions.min(task.settings.max_memory / BYTES_PER_POSITION);
+        let max_positions = task.max_positions.min(task.max_memory / BYTES_PER_POSITION);
         Self { task, analyzer, table: HashMap::new(), max_positions }
     }
 
@@ -52,7 +52,7 @@ impl<'a> Negamax<'a> {
         alpha: Score,
         beta: Score,
     ) -> Option<Score> {
-        let width = self.task.settings.ply_width;
+        let width = self.task.params.ply_width;
         let entry = self.entry(position)?;
         let (low, high) = entry.bounds;
         if low == WIN || high == LOSS {
@@ -99,7 +99,7 @@ impl<'a> Negamax<'a> {
     }
 
     fn entry(&mut self, position: &Position) -> Option<&Entry> {
-        if self.task.control.should_stop() {
+        if self.task.stop.should_stop() {
             return None;
         }
         if !self.table.contains_key(position) && self.positions() < self.max_positions {
@@ -111,11 +111,11 @@ impl<'a> Negamax<'a> {
 
     fn analyze(&mut self, &(board, mover): &Position) -> Option<Entry> {
         let fill = self.analyzer.inferior().filled(&board, FillKind::Lasting);
-        let verdict = self.analyzer.analyze(&fill, mover, self.task.control)?.verdict;
+        let verdict = self.analyzer.analyze(&fill, mover, self.task.stop)?.verdict;
         let (evaluation, moves) = match verdict {
             Verdict::Proved(proof) => (if proof.winner() == mover { WIN } else { LOSS }, vec![]),
             Verdict::Open(choices) => {
-                let evaluation = self.task.settings.evaluation;
+                let evaluation = self.task.params.evaluation;
                 evaluate(evaluation, self.analyzer, &fill.board, mover, choices.consider)
             }
         };

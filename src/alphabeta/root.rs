@@ -4,16 +4,15 @@
 //! Half of the swing is taken off each score, which puts an even position near 0, as the swap rule
 //! needs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::evaluate::evaluate;
 use super::negamax::{Negamax, Position};
-use super::{LOSS, Score, WIN, order_at_a_glance};
+use super::{AlphaBetaParams, LOSS, Score, WIN, order_at_a_glance};
 use crate::board::{Board, Cell, CellSet, Color};
-use crate::control::{Control, PROGRESS_INTERVAL};
 use crate::knowledge::Analyzer;
-use crate::mcts::{Candidate, Goal, Report, Value};
-use crate::params::Settings;
+use crate::search::{Candidate, Goal, Report, Value};
+use crate::stop::Stop;
 
 pub struct Task<'a> {
     /// An unfinished board, with lasting fills only.
@@ -22,9 +21,11 @@ pub struct Task<'a> {
     /// Never empty. If the mover wins, one of these wins.
     pub moves: CellSet,
     pub goal: Goal,
-    pub settings: &'a Settings,
-    pub control: &'a Control,
+    pub params: &'a AlphaBetaParams,
+    pub stop: &'a dyn Stop,
     pub max_positions: u64,
+    /// The bytes that the table of positions may take.
+    pub max_memory: u64,
     /// The other moves then get only upper bounds, which is faster.
     pub only_best_move: bool,
 }
@@ -45,21 +46,15 @@ struct Root<'a> {
     moves: Vec<RootMove>,
     /// The best score at the last depth, with its swing.
     last_best: Score,
-    started: Instant,
-    next_progress: Duration,
 }
 
+/// Called after each move at each depth, with a way to make a report if one is wanted.
+type Progress<'a> = dyn FnMut(&dyn Fn() -> Report) + 'a;
+
 /// Searches ever deeper, until a limit is met or the choice is certain.
-pub fn search(
-    task: &Task<'_>,
-    analyzer: &mut Analyzer,
-    progress: &mut dyn FnMut(&Report),
-) -> Report {
-    let started = Instant::now();
-    let (evaluation, order) = match analyzer.survey(&task.board, task.control) {
-        Some(()) => {
-            evaluate(task.settings.evaluation, analyzer, &task.board, task.mover, task.moves)
-        }
+pub fn search(task: &Task<'_>, analyzer: &mut Analyzer, progress: &mut Progress<'_>) -> Report {
+    let (evaluation, order) = match analyzer.survey(&task.board, task.stop) {
+        Some(()) => evaluate(task.params.evaluation, analyzer, &task.board, task.mover, task.moves),
         None => (0.0, order_without_time(task)),
     };
     let unsearched = |cell| RootMove { cell, depth: 0, score: evaluation, work: 0 };
@@ -68,10 +63,8 @@ pub fn search(
         negamax: Negamax::new(task, analyzer),
         moves: order.into_iter().map(unsearched).collect(),
         last_best: evaluation,
-        started,
-        next_progress: PROGRESS_INTERVAL,
     };
-    for depth in 1..=task.settings.max_depth {
+    for depth in 1..=task.params.max_depth {
         if !root.deepen(depth, progress) || root.is_settled() {
             break;
         }
@@ -91,10 +84,10 @@ fn order_without_time(task: &Task<'_>) -> Vec<Cell> {
 
 impl Root<'_> {
     /// Searches the moves to `depth`, and returns whether the limits let it finish.
-    fn deepen(&mut self, depth: u64, progress: &mut dyn FnMut(&Report)) -> bool {
+    fn deepen(&mut self, depth: u64, progress: &mut Progress<'_>) -> bool {
         let seeks_win = self.task.goal == Goal::Win;
         let prunes = seeks_win && self.task.only_best_move;
-        let width = if seeks_win && depth > 1 { self.task.settings.ply_width } else { u64::MAX };
+        let width = if seeks_win && depth > 1 { self.task.params.ply_width } else { u64::MAX };
         let mut moves = self.moves.clone();
         let (mut best, mut tried, mut finished) = (LOSS, 0, true);
         for one in moves.iter_mut().filter(|one| one.score.is_finite()) {
@@ -111,10 +104,7 @@ impl Root<'_> {
             if tried == width || seeks_win && best == WIN {
                 break;
             }
-            if self.started.elapsed() >= self.next_progress {
-                self.next_progress = self.started.elapsed() + PROGRESS_INTERVAL;
-                progress(&self.report());
-            }
+            progress(&|| self.report());
         }
         // The former best move comes first, so even part of a depth can only improve on it. The
         // most even opening, though, is found only by comparing all.
@@ -160,7 +150,7 @@ impl Root<'_> {
             value: self.value(&self.moves[0]),
             candidates: self.moves.iter().map(candidate).collect(),
             simulations: self.negamax.positions(),
-            elapsed: self.started.elapsed(),
+            elapsed: Duration::ZERO,
         }
     }
 
@@ -170,7 +160,8 @@ impl Root<'_> {
         if one.score.is_finite() {
             Value::Estimate(1.0 / (1.0 + (-one.score.min(ceiling)).exp()))
         } else {
-            Value::proved(one.score == WIN)
+            let mover = self.task.mover;
+            Value::proved(if one.score == WIN { mover } else { !mover }, mover)
         }
     }
 }

@@ -12,8 +12,8 @@ use super::line::Line;
 use super::{Book, BookError};
 use crate::board::{Board, Color, Size};
 use crate::control::{Control, PROGRESS_INTERVAL, StopFlag};
+use crate::engine::Settings;
 use crate::net::Network;
-use crate::params::Settings;
 use crate::solver::Solver;
 
 pub struct Plan {

@@ -10,7 +10,7 @@ use super::line::{Line, Score, Worth};
 use crate::board::{Cell, CellSet};
 use crate::files::{FileKind, read_text, write_as};
 use crate::format_version;
-use crate::mcts::Value;
+use crate::search::Value;
 
 const NAME: &str = "toluene-book";
 const VERSION: u32 = 1;

@@ -35,7 +35,7 @@ impl Turn {
     /// The line's unproved moves, and the cost of each.
     fn costs(self, line: &Line, plan: &Plan) -> Vec<(Cell, f64)> {
         // A deep line draws the book as it does in play, but is no likelier for the opponent.
-        let most_work = if self == Self::Book { u64::MAX } else { plan.settings.max_games };
+        let most_work = if self == Self::Book { u64::MAX } else { plan.settings.limits.max_games };
         let appeal = |score: &Score| {
             self.care() * (score.worth.win_rate() + credit_for_work(score.work.min(most_work)))
         };

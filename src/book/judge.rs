@@ -8,10 +8,13 @@ use super::line::Line;
 use super::{Plan, Score, Worth};
 use crate::board::{Board, CellSet, Color};
 use crate::control::Control;
+use crate::engine::{Limits, Searcher, Tools};
 use crate::inferior::FillKind;
 use crate::knowledge::{Proof, Verdict, finishing_move};
-use crate::mcts::{Candidate, Goal, Outcome, Pace, RootPosition, Search, Task, Value};
-use crate::solver::{Scratch, Solver};
+use crate::search::playout::Currents;
+use crate::search::{Candidate, Outcome, Priors, Root, RootPosition, Value};
+use crate::solver::Solver;
+use crate::workspace::Workspace;
 
 /// A key always has Black to move.
 const MOVER: Color = Color::Black;
@@ -23,14 +26,16 @@ pub struct Judge<'a> {
     solver: &'a Solver,
     /// Emptied for each position: it stands for the solver of an engine in a game.
     novice: Solver,
-    search: Search,
-    scratches: Vec<Scratch>,
+    searcher: Searcher,
+    workspaces: Vec<Workspace>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(plan: &'a Plan, solver: &'a Solver, control: &'a Control) -> Self {
-        let (novice, scratches) = (Solver::new(&plan.settings), vec![solver.scratch()]);
-        Self { plan, control, solver, novice, search: Search::new(plan.network.clone()), scratches }
+        let (novice, searcher) = (Solver::new(&plan.settings), Searcher::new(plan.network.clone()));
+        let workspaces =
+            (0..plan.settings.search.threads()).map(|_| solver.new_workspace()).collect();
+        Self { plan, control, solver, novice, searcher, workspaces }
     }
 
     /// What the position adds to `known`, its line so far. None if the control said stop.
@@ -46,16 +51,18 @@ impl<'a> Judge<'a> {
     }
 
     fn prove(&mut self, board: &Board) -> Option<Line> {
-        let scratch = &mut self.scratches[0];
+        let workspace = &mut self.workspaces[0];
         self.novice.clear();
-        let easy = self.novice.prove(scratch, board, MOVER, self.plan.easy_nodes, self.control);
-        let proof =
-            easy.or_else(|| self.solver.prove(scratch, board, MOVER, u64::MAX, self.control))?;
+        let easy =
+            self.novice.dfpn().prove(workspace, board, MOVER, self.plan.easy_nodes, self.control);
+        let proof = easy.or_else(|| {
+            self.solver.dfpn().prove(workspace, board, MOVER, u64::MAX, self.control)
+        })?;
         Some(Line { hard: easy.is_none(), ..proved(board, &proof) })
     }
 
     fn search(&mut self, board: &Board, known: &Line) -> Option<Line> {
-        let analyzer = &mut self.scratches[0].analyzer;
+        let analyzer = &mut self.workspaces[0].analyzer;
         let analysis = analyzer.analyze_board(board, MOVER, FillKind::Lasting, self.control)?;
         let consider = match analysis.verdict {
             Verdict::Proved(proof) => return Some(proved(board, &proof)),
@@ -66,22 +73,15 @@ impl<'a> Judge<'a> {
         if moves.is_empty() {
             return Some(Line { lost: others_lose, ..Line::default() });
         }
-        let task = Task {
-            position: RootPosition { real: *board, filled: analysis.fill.board, mover: MOVER },
-            moves,
-            analysed: true,
-            last_move: None,
-            goal: Goal::Win,
-            settings: &self.plan.settings,
-            solver: self.solver,
-            control: self.control,
-            pace: Pace::Fixed,
-            max_simulations: self.plan.settings.max_games,
-            only_best_move: false,
-        };
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.plan.seed ^ board.fingerprint());
-        let Outcome { report, proof } =
-            self.search.run(&task, &mut self.scratches, &mut rng, &mut |_| {});
+        let position = RootPosition { real: *board, filled: analysis.fill.board, mover: MOVER };
+        let currents = Some(Currents::new(analyzer, moves, &mut Priors::new()).into());
+        let root = Root { currents, ..Root::new(position, moves) };
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(self.plan.seed ^ board.fingerprint());
+        let (settings, workspaces) = (&self.plan.settings, &mut self.workspaces);
+        let mut tools =
+            Tools { params: &settings.search, dfpn: self.solver.dfpn(), workspaces, rng };
+        let mut limits = Limits::new(self.control.clone(), settings.limits.max_games);
+        let Outcome { report, proof } = self.searcher.search(&root, &mut tools, &mut limits);
         if let Some(proof) = proof {
             return Some(proved(board, &proof));
         }

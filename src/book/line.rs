@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Not;
 
 use crate::board::Cell;
-use crate::mcts::Value;
+use crate::search::Value;
 
 /// A value for the player who moves. Estimates are in thousandths, so backing up is exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +60,8 @@ impl From<Worth> for Value {
     fn from(worth: Worth) -> Self {
         match worth {
             Worth::Estimate(thousandths) => Self::Estimate(f32::from(thousandths) / 1000.0),
-            proved => Self::proved(proved == Worth::Win),
+            Worth::Win => Self::Win,
+            Worth::Loss => Self::Loss,
         }
     }
 }

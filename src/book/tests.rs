@@ -12,21 +12,16 @@ use super::*;
 use crate::board::exhaustive::{Exhaustive, board, cells, random_board, seeded};
 use crate::board::{Board, CellSet, Color, Size};
 use crate::control::Control;
+use crate::engine::Settings;
 use crate::net::Network;
-use crate::params::{Evaluator, Settings};
 use crate::solver::{SolveRequest, Solver};
 
 const FIXTURE: &str = include_str!("../../tests/fixtures/book-v1.book");
 
 fn plan(size: &str) -> Plan {
-    let settings = Settings {
-        evaluator: Evaluator::Playouts,
-        knowledge_threshold: 0,
-        max_games: 60,
-        max_memory: 1 << 22,
-        reuse_subtree: false,
-        ..Settings::default()
-    };
+    let settings = Settings::default().with(
+        "evaluator playouts knowledge_threshold 0 max_games 60 max_memory 4194304 reuse_subtree 0",
+    );
     Plan {
         size: size.parse().unwrap(),
         starts: Vec::new(),

@@ -71,7 +71,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     }
     let game = args.position.record()?.game;
     check_outputs(args.position.file(), &[args.svg.as_ref()])?;
-    let best = weigh(&mut engine, game.board(), game.to_move(), args.time, args.moves);
+    let request = Request::new().time(args.time);
+    let best = weigh(&mut engine, game.board(), game.to_move(), request, args.moves);
     let svg = save(args.svg.as_deref(), || best.svg());
     if args.json {
         writeln!(io::stdout(), "{:#}", best.json())?;
@@ -85,15 +86,15 @@ fn weigh(
     engine: &mut Engine,
     board: &Board,
     mover: Color,
-    time: Duration,
+    request: Request<'_>,
     count: NonZero<usize>,
 ) -> BestMoves {
-    let report = engine.analyze(board, mover, Request::new().time(time));
+    let report = engine.analyze(board, mover, request);
     BestMoves { board: *board, report, count: count.get() }
 }
 
 fn serve(args: &Args, engine: &mut Engine) -> anyhow::Result<()> {
-    let (mut input, simulations) = (io::stdin().lock(), engine.settings().max_games);
+    let mut input = io::stdin().lock();
     for number in 1_u64.. {
         let Some(line) = read_line(&mut input, MAX_LINE_BYTES)? else { break };
         let (text, mut id) = (line.trim_start_matches('\u{feff}').trim(), Value::Null);
@@ -102,7 +103,6 @@ fn serve(args: &Args, engine: &mut Engine) -> anyhow::Result<()> {
         } else if text.is_empty() {
             continue;
         } else {
-            engine.settings_mut().max_games = simulations;
             read_query(text, &mut id).and_then(|query| query.answer(args, engine))
         };
         let mut reply = result.unwrap_or_else(
@@ -139,9 +139,10 @@ impl Query {
         let mover = self.to_move.map_or(Ok(game.to_move()), |word| word.parse())?;
         let time = self.time.map_or(Ok(args.time), |time| seconds(&time.to_string()));
         let time = time.map_err(|advice| anyhow!("time: {advice}"))?;
+        let mut request = Request::new().time(time);
         if let Some(simulations) = self.simulations {
-            engine.settings_mut().max_games = simulations.get();
+            request = request.simulations(simulations.get());
         }
-        Ok(weigh(engine, game.board(), mover, time, self.moves.unwrap_or(args.moves)).json())
+        Ok(weigh(engine, game.board(), mover, request, self.moves.unwrap_or(args.moves)).json())
     }
 }

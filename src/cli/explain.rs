@@ -12,7 +12,7 @@ use super::is_colored;
 use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
 use crate::control::Control;
-use crate::params::Settings;
+use crate::engine::Settings;
 use crate::solver::{SolveRequest, Solver};
 use crate::study::{Explanation, Prover, Strategy};
 
@@ -56,7 +56,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         );
     }
     check_outputs(args.position.file(), &[args.svg.as_ref(), args.sgf.as_ref()])?;
-    let settings = Settings { threads: args.threads, ..Settings::default() };
+    let mut settings = Settings::default();
+    settings.solve.threads = args.threads;
 
     let spinner = ProgressBar::new_spinner().with_message("proving");
     spinner.enable_steady_tick(Duration::from_millis(250));

@@ -11,7 +11,7 @@ use log::LevelFilter;
 
 use super::player_args::PlayerArgs;
 use crate::board::Size;
-use crate::engine::{Network, Settings};
+use crate::engine::Network;
 use crate::files::{FileKind, check_replaceable};
 use crate::gtp::Session;
 
@@ -84,7 +84,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     start_log(args)?;
     let seed = args.engine.seed();
     log::info!("seed {seed}");
-    let settings = Settings { allow_swap: args.swap, ..args.engine.settings() };
+    let mut settings = args.engine.settings();
+    settings.game.allow_swap = args.swap;
     let mut session = Session::new(&args.name, args.boardsize, settings, seed);
     session.engine_mut().set_network(args.engine.network.load()?);
     if let Some(path) = &args.solver_net {

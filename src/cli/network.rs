@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::net::{Network, NetworkError};
+use crate::engine::{Network, NetworkError};
 
 #[derive(clap::Args)]
 pub struct NetworkArg {

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
 use super::network::NetworkArg;
+use crate::alphabeta::Evaluation;
 use crate::book::{BookError, Source};
-use crate::engine::Settings;
-use crate::params::{Evaluation, FULL_STRENGTH, Player};
+use crate::engine::{FULL_STRENGTH, Player, Settings};
 
 #[derive(clap::Args)]
 pub struct PlayerArgs {
@@ -35,13 +35,12 @@ pub struct PlayerArgs {
 
 impl PlayerArgs {
     pub fn settings(&self) -> Settings {
-        Settings {
-            player: self.player,
-            evaluation: self.evaluation,
-            level: self.level,
-            use_book: !self.no_book,
-            ..Settings::default()
-        }
+        let mut settings = Settings::default();
+        settings.game.player = self.player;
+        settings.alphabeta.evaluation = self.evaluation;
+        settings.play.level = self.level;
+        settings.book.use_book = !self.no_book;
+        settings
     }
 
     pub fn book(&self) -> Result<Source, BookError> {

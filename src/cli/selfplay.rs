@@ -15,9 +15,9 @@ use super::network::NetworkArg;
 use super::outputs::{self, check_outputs, save};
 use super::signals::interrupt_flag;
 use crate::files::{FileKind, WriteLock, write_as};
-use crate::net::Embedded;
+use crate::net::{Embedded, KernelChoice};
 use crate::record::Record;
-use crate::selfplay::{Origin, Plan, Shard, WeightedSize};
+use crate::selfplay::{Origin, SelfPlay, Shard, WeightedSize};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -93,7 +93,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let stop = interrupt_flag()?;
     let (mut meter, mut finished, started) = (Meter::bar(args.quiet), 0, Instant::now());
     let (mut shard, mut sgf) = (Shard::default(), String::new());
-    Plan { network, sizes, games, simulations, seed, proof_budget: args.proofs }.play(
+    let (kernel, proof_budget) = (KernelChoice::Fastest, args.proofs);
+    SelfPlay { network, kernel, sizes, games, simulations, proof_budget, seed }.play(
         args.threads as usize,
         &stop,
         |played| {

@@ -24,9 +24,9 @@ pub struct StudyArgs {
 
 impl StudyArgs {
     pub fn engine(&self) -> anyhow::Result<Engine> {
-        let mut settings =
-            Settings { threads: self.threads, num_threads: self.threads, ..Settings::default() };
-        settings.max_games = self.simulations.unwrap_or(settings.max_games);
+        let mut settings = Settings::default();
+        (settings.solve.threads, settings.search.cpu.num_threads) = (self.threads, self.threads);
+        settings.limits.max_games = self.simulations.unwrap_or(settings.limits.max_games);
         set_all(&mut settings, "param_mohex", &self.set)?;
         let mut engine = Engine::new(settings, self.seed);
         engine.set_network(self.network.load()?);

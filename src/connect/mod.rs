@@ -27,8 +27,8 @@ use rules::HSearch;
 pub use templates::{TEMPLATES, Template};
 
 use crate::board::{Bits, Board, Cell, CellSet, Color};
-use crate::control::Control;
 use crate::inferior::Inferior;
+use crate::stop::Stop;
 
 /// A set of empty cells, numbered as [`Points`] numbers them.
 type Carrier<const WORDS: usize> = Bits<WORDS>;
@@ -80,7 +80,7 @@ struct Seeds {
 
 /// H-search, whatever the width of its carriers.
 trait Search: Send + Sync {
-    fn run(&mut self, points: &Points, seeds: &Seeds, goal: Goal, control: &Control) -> Option<()>;
+    fn run(&mut self, points: &Points, seeds: &Seeds, goal: Goal, stop: &dyn Stop) -> Option<()>;
     fn each_full(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(CellSet));
     fn each_semi(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(Semi));
     fn each_link(&self, visit: &mut dyn FnMut([Point; 2], usize));
@@ -112,19 +112,19 @@ impl Connections {
         }
     }
 
-    /// Finds connections until `goal` is reached or no more follow. None if `control` stopped it.
+    /// Finds connections until `goal` is reached or no more follow. None if `stop` stopped it.
     pub fn build(
         &mut self,
         board: &Board,
         inferior: &Inferior,
         goal: Goal,
         effort: Effort,
-        control: &Control,
+        stop: &dyn Stop,
     ) -> Option<()> {
         self.seeds.effort = effort;
         self.points.number(board, self.color);
         self.seed(board, inferior);
-        self.searches[self.width()].run(&self.points, &self.seeds, goal, control)
+        self.searches[self.width()].run(&self.points, &self.seeds, goal, stop)
     }
 
     fn width(&self) -> usize {

@@ -6,7 +6,7 @@ use super::points::{Point, Points};
 use super::rules::{Anchor, End, HSearch};
 use super::{Goal, Search, Seeds, Semi};
 use crate::board::CellSet;
-use crate::control::Control;
+use crate::stop::Stop;
 
 /// How many uses of a rule lie between two looks at the clock.
 const POLL_INTERVAL: usize = 64;
@@ -62,11 +62,11 @@ impl<const WORDS: usize> HSearch<WORDS> {
 }
 
 impl<const WORDS: usize> Search for HSearch<WORDS> {
-    fn run(&mut self, points: &Points, seeds: &Seeds, goal: Goal, control: &Control) -> Option<()> {
+    fn run(&mut self, points: &Points, seeds: &Seeds, goal: Goal, stop: &dyn Stop) -> Option<()> {
         self.seed(points, seeds);
         let (mut next_and, mut next_or) = (0, 0);
         while !self.has_reached(goal) && self.pairs.semi_count() < MAX_SEMIS {
-            if (next_and + next_or) % POLL_INTERVAL == 0 && control.should_stop() {
+            if (next_and + next_or) % POLL_INTERVAL == 0 && stop.should_stop() {
                 return None;
             }
             // The AND rule goes first, so that semis are combined in batches.

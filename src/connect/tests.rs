@@ -4,12 +4,13 @@ use super::link_game::LinkGame;
 use super::*;
 use crate::board::Size;
 use crate::board::exhaustive::{board, cells, random_board, random_open_board, seeded};
+use crate::stop::Never;
 
 /// Boards with an even number of empty cells get one effort, and the rest the other.
 fn built(board: &Board, color: Color, inferior: &Inferior) -> Connections {
     let effort = [Effort::Quick, Effort::Thorough][board.empty_cells().len() % 2];
     let mut connections = Connections::new(color, &TEMPLATES);
-    connections.build(board, inferior, Goal::Everything, effort, &Control::default()).unwrap();
+    connections.build(board, inferior, Goal::Everything, effort, &Never).unwrap();
     connections
 }
 
@@ -91,7 +92,7 @@ fn every_width_finds_the_same_connections() {
         let Connections { points, seeds, mut searches, .. } =
             built(&board, Color::Black, &inferior);
         let found = searches.each_mut().map(|search| {
-            search.run(&points, &seeds, Goal::Everything, &Control::default()).unwrap();
+            search.run(&points, &seeds, Goal::Everything, &Never).unwrap();
             let mut fulls = Vec::new();
             search.each_link(&mut |ends, _| {
                 search.each_full(&points, ends, &mut |full| fulls.push((ends, full)));

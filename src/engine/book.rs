@@ -1,30 +1,36 @@
 //! Play from the opening book, the swap included.
 
+use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::player::Question;
-use super::request::Limits;
-use super::win::Win;
-use super::{Candidate, Decision, Engine, Report, Value};
-use crate::board::{Board, Cell, Color, Move};
+use super::limits::Limits;
+use super::params::BookParams;
+use super::question::Question;
+use super::wins::Wins;
+use super::{Candidate, Decision, Report, Value};
+use crate::board::{Color, Move};
 use crate::book::{Score, Source, best_moves, even_openings};
-use crate::mcts::Goal;
+use crate::search::Goal;
 
-impl Engine {
-    /// The book that `use_book` turns on.
-    pub(crate) fn book_mut(&mut self) -> &mut Source {
-        &mut self.book
-    }
+/// The parts of an engine that a move from the book needs.
+pub struct BookPlayer<'a> {
+    pub book: &'a mut Source,
+    pub params: &'a BookParams,
+    /// The threads of the search that a book move would replace.
+    pub threads: u64,
+    pub wins: &'a mut Wins,
+    pub rng: &'a mut dyn Rng,
+}
 
+impl BookPlayer<'_> {
     /// The book's answer, if it has one that is better than a search within `limits`.
-    pub(super) fn consult_book(
+    pub fn choose(
         &mut self,
-        board: &Board,
-        mover: Color,
-        question: Question,
+        question: &Question,
         may_swap: bool,
         limits: &Limits<'_>,
     ) -> Option<Decision> {
+        let Question { ref board, mover, .. } = *question;
         if board.winner().is_some() {
             return None;
         }
@@ -32,14 +38,12 @@ impl Engine {
         if may_swap
             && let Some(worth) = self.book.worth(board, mover).filter(|it| it.win_rate() < 0.5)
         {
-            let mut report = report(mover, &scores, None);
-            report.value = worth.into();
+            let report = Report { value: worth.into(), ..report(mover, &scores, None) };
             return Some(Decision { action: Move::SwapPieces, report });
         }
         // A book of some first moves says nothing about which is the best, or the most even.
         let is_partial = board.occupied().is_empty() && scores.len() < board.size().area();
-        let margin = self.settings.book_margin;
-        let is_won = self.recall_win(board, mover, question.last_move);
+        let (margin, is_won) = (self.params.book_margin, self.recall_win(question));
         let choices = match question.goal {
             Goal::EvenOpening if is_partial => Vec::new(),
             Goal::EvenOpening => even_openings(&scores, board.size(), margin),
@@ -51,29 +55,29 @@ impl Engine {
                 best
             }
         };
-        let chosen = *choices.choose(&mut self.rng)?;
+        let chosen = *choices.choose(self.rng)?;
         Some(Decision { action: chosen.cell.into(), report: report(mover, &scores, Some(chosen)) })
     }
 
     /// The simulations that an estimate must rest on to take the place of a search.
     fn work_to_match(&self, limits: &Limits<'_>) -> f64 {
         let seconds = limits.control.time_left().map_or(f64::MAX, |time| time.as_secs_f64());
-        let rate = self.settings.book_work_per_second * self.settings.num_threads as f64;
+        let rate = self.params.book_work_per_second * self.threads as f64;
         (seconds * rate).min(limits.simulations as f64)
     }
 
-    /// Whether `mover` had a proved win before the opponent's `reply`. One that only the book knows
-    /// is remembered like any other, which is just a reason to call the solver: it proves afresh.
-    fn recall_win(&mut self, board: &Board, mover: Color, reply: Option<Cell>) -> bool {
-        if self.last_wins[mover].is_some_and(|win| win.carrier_on(board, mover).is_some()) {
+    /// Whether the mover had a proved win before the opponent's last move. A win that only the book
+    /// knows is remembered like any other, so that the solver proves it afresh.
+    fn recall_win(&mut self, question: &Question) -> bool {
+        let Question { mut board, mover, last_move, .. } = *question;
+        if self.wins.carrier(&board, mover).is_some() {
             return true;
         }
-        let Some(reply) = reply else { return false };
-        let mut before = *board;
-        before.erase(reply);
-        let is_won = self.book.is_lost(&before, !mover);
+        let Some(reply) = last_move else { return false };
+        board.erase(reply);
+        let is_won = self.book.is_lost(&board, !mover);
         if is_won {
-            self.last_wins[mover] = Some(Win::anywhere_on(&before, mover));
+            self.wins.remember(mover, &board, board.empty_cells());
         }
         is_won
     }

@@ -7,13 +7,15 @@
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use super::player::Question;
-use super::request::Limits;
-use super::{Candidate, Engine, Report, Settings};
-use crate::board::{Board, Color};
-use crate::mcts::{Goal, Search};
-use crate::net::Embedded;
-use crate::params::{Evaluator, FULL_STRENGTH, Player};
+use super::limits::Limits;
+use super::params::{Evaluator, SearchParams};
+use super::question::Question;
+use super::{Candidate, Report};
+use crate::search::Goal;
+use crate::search::network::NetworkParams;
+
+/// The highest `level`.
+pub const FULL_STRENGTH: u64 = 10;
 
 #[derive(Clone, Copy)]
 pub(super) struct Level {
@@ -43,8 +45,34 @@ const MEMORY: u64 = 2 << 20;
 
 impl Level {
     /// None at full strength.
-    pub fn of(settings: &Settings) -> Option<Self> {
-        LEVELS.get(settings.level as usize - 1).copied()
+    pub fn of(level: u64) -> Option<Self> {
+        LEVELS.get(level as usize - 1).copied()
+    }
+
+    /// The search of every level. The levels were spaced under these figures, so they do not follow
+    /// the engine's settings.
+    pub fn search_params() -> SearchParams {
+        let network = NetworkParams {
+            puct_constant: 0.65,
+            puct_growth: 0.2,
+            first_play_penalty: 0.125,
+            policy_temperature: 1.0,
+            root_temperature: 1.0,
+            value_focus: 0.0,
+            analysis_threshold: 500,
+        };
+        let mut params = SearchParams { network, ..SearchParams::default() }.without_proofs();
+        (params.tree.evaluator, params.tree.max_memory) = (Evaluator::Network, MEMORY);
+        params
+    }
+
+    /// Cuts `limits` down to this level's search.
+    pub fn limit(self, limits: &mut Limits<'_>, question: &Question) {
+        let area = question.board.size().area() as u64;
+        // Evenness shows only in a move's value, so each opening needs a simulation of its own.
+        let openings = if question.goal == Goal::EvenOpening { area } else { 0 };
+        let simulations = (self.simulations * area.min(FULL_AREA)).div_ceil(FULL_AREA) + openings;
+        (limits.simulations, limits.stretched) = (simulations.min(limits.simulations), None);
     }
 
     /// The move to play. What even this level's search has proved is heeded.
@@ -65,58 +93,19 @@ impl Level {
     }
 }
 
-impl Engine {
-    pub(super) fn think_at(
-        &mut self,
-        level: Level,
-        (board, mover): (&Board, Color),
-        mut question: Question,
-        mut limits: Limits<'_>,
-    ) -> Report {
-        let area = board.size().area() as u64;
-        // Evenness shows only in a move's value, so each opening needs a simulation of its own.
-        let openings = if question.goal == Goal::EvenOpening { area } else { 0 };
-        let simulations = (level.simulations * area.min(FULL_AREA)).div_ceil(FULL_AREA) + openings;
-        (limits.simulations, limits.stretched) = (simulations.min(limits.simulations), None);
-        question.only_best_move = false;
-        let weak = Settings {
-            player: Player::Mcts,
-            evaluator: Evaluator::Network,
-            knowledge_threshold: 0,
-            reuse_subtree: false,
-            num_threads: 1,
-            max_memory: MEMORY,
-            // The levels were spaced under these, whatever is best at full strength.
-            puct_constant: 0.65,
-            puct_growth: 0.2,
-            first_play_penalty: 0.125,
-            policy_temperature: 1.0,
-            analysis_threshold: 500,
-            root_temperature: 1.0,
-            value_focus: 0.0,
-            ..self.settings
-        };
-        let settings = std::mem::replace(&mut self.settings, weak);
-        let search = std::mem::replace(&mut self.search, Search::new(Embedded::Levels.network()));
-        let report = self.think(board, mover, question, limits);
-        (self.settings, self.search) = (settings, search);
-        report
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
 
     use super::*;
     use crate::board::exhaustive::board;
-    use crate::board::{Game, Move, Size};
-    use crate::engine::{Request, Value};
+    use crate::board::{Color, Game, Move, Size};
+    use crate::engine::{Engine, Request, Settings, Value};
     use crate::solver::SolveRequest;
 
     fn engine(level: u64, seed: u64) -> Engine {
-        let settings = Settings { max_time: 1e3, max_memory: 1 << 24, ..Settings::default() };
-        Engine::new(Settings { level, ..settings }, seed)
+        let words = format!("level {level} max_time 1e3 max_memory 16777216");
+        Engine::new(Settings::default().with(&words), seed)
     }
 
     fn play(side: usize, levels: [u64; 2], seed: u64) -> Game {
@@ -150,7 +139,7 @@ mod tests {
     #[test]
     fn a_level_ignores_the_book_and_the_solver_and_changes_no_setting() {
         let (mut engine, game) = (engine(2, 1), Game::new(Size::square(5).unwrap()));
-        let settings = engine.settings.clone();
+        let settings = engine.settings().clone();
         engine.solver_mut().solve(game.board(), Color::Black, SolveRequest::new());
         let mut choose = |_| {
             let decision = engine.choose_move(&game, Color::Black, Request::new());
@@ -159,7 +148,7 @@ mod tests {
             decision.action.to_string()
         };
         assert!((0..40).map(&mut choose).collect::<HashSet<_>>().len() > 5);
-        assert_eq!(engine.settings, settings);
+        assert_eq!(*engine.settings(), settings);
         assert_eq!(engine.analyze(game.board(), Color::Black, Request::new()).value, Value::Win);
     }
 
@@ -175,7 +164,7 @@ mod tests {
     #[test]
     fn a_level_knows_the_swap_rule() {
         let (mut engine, mut game) = (engine(6, 1), Game::new(Size::square(9).unwrap()));
-        engine.settings.allow_swap = true;
+        engine.settings_mut().game.allow_swap = true;
         game.play(Color::Black, "e5".parse().unwrap()).unwrap();
         let decision = engine.choose_move(&game, Color::White, Request::new());
         assert_eq!(decision.action, Move::SwapPieces);

@@ -16,22 +16,43 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The core has no clock, thread or file. They are added here, by `searcher` and `threads` for the
+// tree search, by `solver` for the solver, and by `network_file`.
+
+mod assessment;
 mod book;
-mod classical;
 mod clock;
+mod decision;
+#[expect(clippy::module_inception, reason = "a file is named for its type")]
+mod engine;
 mod level;
-mod player;
-mod ponder;
+mod limits;
+mod network_file;
+mod pacer;
+mod params;
+mod question;
+mod reporter;
 mod request;
-mod root;
+mod searcher;
+mod settings;
+pub(crate) mod solver;
 #[cfg(test)]
 mod tests;
-mod win;
+mod thinker;
+mod threads;
+mod wins;
 
 pub use crate::control::StopFlag;
-pub use crate::mcts::{Candidate, Report, Value};
-pub use crate::net::{Network, NetworkError};
-pub use crate::params::{SettingError, Settings};
+pub use crate::net::Network;
+pub use crate::search::{Candidate, Report, Value};
 pub(crate) use clock::{Budget, Clock, Overhead, Overtime, Period, move_in_haste};
-pub use player::{Decision, Engine};
+pub use decision::Decision;
+pub use engine::Engine;
+pub(crate) use level::FULL_STRENGTH;
+pub(crate) use limits::Limits;
+pub use network_file::NetworkError;
+pub(crate) use params::{MAX_THREADS, Player};
 pub use request::Request;
+pub(crate) use searcher::{Searcher, Tools};
+pub(crate) use settings::Setting;
+pub use settings::{SettingError, Settings};

@@ -29,7 +29,7 @@ pub struct Clocks {
 impl Clocks {
     pub fn new(settings: &Settings, overtime: Overtime) -> Self {
         Self {
-            players: [Clock::new(Duration::from_secs_f64(settings.game_time), overtime); 2],
+            players: [Clock::new(Duration::from_secs_f64(settings.game.game_time), overtime); 2],
             agreements: [Agreement::Unknown; 2],
             overtime,
             overhead: Overhead::default(),
@@ -89,7 +89,7 @@ impl Clocks {
 
     /// Charges a move that took the engine `spent`, and its lag.
     pub fn charge(&mut self, color: Color, spent: Duration, settings: &Settings) {
-        let lag = self.overhead.lag(Duration::from_secs_f64(settings.lag));
+        let lag = self.overhead.lag(Duration::from_secs_f64(settings.clock.lag));
         self.players[color].charge(spent + lag);
         self.agreements[color] = match self.agreements[color] {
             Agreement::Reported => Agreement::OneMoveLater(lag),
@@ -100,9 +100,9 @@ impl Clocks {
     /// The time for a move, or none if the clock cannot pay for any search.
     pub fn budget(&self, color: Color, board: &Board, settings: &Settings) -> Option<Budget> {
         let clock = &self.players[color];
-        let budget = clock.budget(board, settings, &self.overhead);
-        let max_time = Duration::from_secs_f64(settings.max_time);
-        match (settings.use_time_management, self.are_watched) {
+        let budget = clock.budget(board, &settings.clock, &self.overhead);
+        let max_time = Duration::from_secs_f64(settings.limits.max_time);
+        match (settings.clock.use_time_management, self.are_watched) {
             (false, false) => Some(Budget::fixed(max_time)),
             _ if clock.calls_for_haste(board, &self.overhead) => None,
             (true, _) => Some(budget),
@@ -120,7 +120,8 @@ mod tests {
     /// and `lag` outside. The client reports its clock to `resolution`. All are in milliseconds.
     fn searched_moves(clock: u64, [overrun, lag]: [u64; 2], resolution: u64) -> usize {
         let game_time = clock as f64 / 1e3;
-        let settings = Settings { game_time, use_time_management: true, ..Settings::default() };
+        let mut settings = Settings::default();
+        (settings.game.game_time, settings.clock.use_time_management) = (game_time, true);
         let mut clocks = Clocks::new(&settings, Overtime::None);
         let [mut left, overrun, lag] = [clock, overrun, lag].map(Duration::from_millis);
         let mut board = Board::new(Size::square(19).unwrap());

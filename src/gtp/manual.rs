@@ -3,7 +3,7 @@
 use std::{env, fs};
 
 use super::commands::COMMANDS;
-use crate::params::{PARAMS, Settings};
+use crate::engine::{Setting, Settings};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/gtp.md");
 
@@ -19,9 +19,9 @@ fn with_table(manual: &str, header: &str, rows: impl Iterator<Item = String>) ->
 fn the_manual_lists_every_command_and_setting() {
     let commands =
         COMMANDS.iter().map(|command| format!("| `{}` | {} |\n", command.usage, command.doc));
-    let settings = PARAMS.iter().map(|param| {
-        let (default, values) = ((param.get)(&Settings::default()), (param.expected)());
-        format!("| `{} {}` | {default} | {values} | {} |\n", param.group, param.key, param.doc)
+    let defaults = Settings::default();
+    let settings = defaults.list().map(|Setting { group, param, value }| {
+        format!("| `{group} {}` | {value} | {} | {} |\n", param.key, (param.expected)(), param.doc)
     });
     let manual = fs::read_to_string(PATH).unwrap().replace("\r\n", "\n");
     let current = with_table(&manual, "| Command | What it does |", commands);

@@ -16,6 +16,7 @@ mod input;
 #[cfg(test)]
 mod manual;
 mod process_tree;
+mod mohex_settings;
 mod session;
 mod stopwatch;
 

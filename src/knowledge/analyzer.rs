@@ -5,10 +5,10 @@ use super::symmetry::needless_moves;
 use super::{Analysis, Choices, Proof, Verdict};
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::connect::{Connections, Effort, Goal, Point, TEMPLATES, Template, Threats};
-use crate::control::Control;
 use crate::inferior::{
     Decomposition, End, FillIn, FillKind, Inferior, Pruned, Pruning, star_dominations,
 };
+use crate::stop::Stop;
 
 /// Analyses positions one after another, reusing its memory. Each thread has its own.
 pub struct Analyzer {
@@ -43,19 +43,19 @@ impl Analyzer {
         &self.inferior
     }
 
-    /// Fills `board` in, decompositions included, and analyses it thoroughly. None if `control` stopped the
+    /// Fills `board` in, decompositions included, and analyses it thoroughly. None if `stop` stopped the
     /// work.
     pub fn analyze_board(
         &mut self,
         board: &Board,
         mover: Color,
         kind: FillKind,
-        control: &Control,
+        stop: &dyn Stop,
     ) -> Option<Analysis> {
         let mut fill = self.inferior.filled(board, kind);
         let both = &[!mover, mover];
         loop {
-            if let Some(proof) = self.connect(&fill, mover, both, Effort::Thorough, control).ok()? {
+            if let Some(proof) = self.connect(&fill, mover, both, Effort::Thorough, stop).ok()? {
                 return Some(Analysis { fill, verdict: Verdict::Proved(proof) });
             }
             let carrier = |part: &Decomposition| full_inside(&self.connections[part.color], part);
@@ -65,10 +65,10 @@ impl Analyzer {
         }
     }
 
-    /// Analyses a `fill` that is at a fixed point, quickly, and leaves it as it is. None if `control`
+    /// Analyses a `fill` that is at a fixed point, quickly, and leaves it as it is. None if `stop`
     /// stopped the work.
-    pub fn analyze(&mut self, fill: &FillIn, mover: Color, control: &Control) -> Option<Analysis> {
-        self.analyze_with(fill, mover, &[!mover, mover], control)
+    pub fn analyze(&mut self, fill: &FillIn, mover: Color, stop: &dyn Stop) -> Option<Analysis> {
+        self.analyze_with(fill, mover, &[!mover, mover], stop)
     }
 
     /// The same with the connections of `colors` alone, built in that order. The verdict is true
@@ -78,9 +78,9 @@ impl Analyzer {
         fill: &FillIn,
         mover: Color,
         colors: &[Color],
-        control: &Control,
+        stop: &dyn Stop,
     ) -> Option<Analysis> {
-        let proof = self.connect(fill, mover, colors, Effort::Quick, control).ok()?;
+        let proof = self.connect(fill, mover, colors, Effort::Quick, stop).ok()?;
         let verdict = proof.map_or_else(|| self.choose(fill, mover, colors), Verdict::Proved);
         Some(Analysis { fill: *fill, verdict })
     }
@@ -92,7 +92,7 @@ impl Analyzer {
         mover: Color,
         colors: &[Color],
         effort: Effort,
-        control: &Control,
+        stop: &dyn Stop,
     ) -> Result<Option<Proof>, Stopped> {
         if let Some(winner) = fill.board.winner() {
             return Ok(Some(Proof::new(fill, winner, CellSet::EMPTY, None)));
@@ -100,7 +100,7 @@ impl Analyzer {
         for &color in colors {
             let goal = if color == mover { Goal::Semi } else { Goal::Full };
             let side = &mut self.connections[color];
-            side.build(&fill.board, &self.inferior, goal, effort, control).ok_or(Stopped)?;
+            side.build(&fill.board, &self.inferior, goal, effort, stop).ok_or(Stopped)?;
             if goal == Goal::Semi
                 && let Some(semi) = side.winning_semi()
             {
@@ -149,9 +149,9 @@ impl Analyzer {
     }
 
     /// Builds all connections of both colours on `board` as it is, decided or not.
-    pub fn survey(&mut self, board: &Board, control: &Control) -> Option<()> {
+    pub fn survey(&mut self, board: &Board, stop: &dyn Stop) -> Option<()> {
         let build = |side: &mut Connections| {
-            side.build(board, &self.inferior, Goal::Everything, Effort::Quick, control)
+            side.build(board, &self.inferior, Goal::Everything, Effort::Quick, stop)
         };
         self.connections.iter_mut().try_for_each(build)
     }
@@ -180,7 +180,7 @@ impl Analyzer {
     }
 }
 
-/// The control ended the work.
+/// `stop` ended the work.
 struct Stopped;
 
 fn ends(side: &Connections, part: &Decomposition) -> [Point; 2] {

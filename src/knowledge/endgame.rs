@@ -2,8 +2,8 @@
 
 use super::{Analyzer, Proof, Verdict, completing_cells};
 use crate::board::{Board, Cell, CellSet, Color};
-use crate::control::Control;
 use crate::inferior::FillKind;
+use crate::stop::Stop;
 
 /// A winning move for the player to move, whom `proof` shows to win the unfinished `board` with
 /// lasting fills. A proof with no key holds whoever moves, so the shortest chain is then filled.
@@ -34,28 +34,22 @@ pub fn next_on_shortest_chain(board: &Board, color: Color, cells: CellSet) -> Op
 impl Analyzer {
     /// The loser's move that leaves the most to prove: no win that knowledge sees if possible, and
     /// else the one with the largest carrier. Only the cells of `proof` can disturb the winner.
-    pub fn stubborn_move(
-        &mut self,
-        board: &Board,
-        proof: &Proof,
-        control: &Control,
-    ) -> Option<Cell> {
+    pub fn stubborn_move(&mut self, board: &Board, proof: &Proof, stop: &dyn Stop) -> Option<Cell> {
         let winner = proof.winner();
         if let Some(threat) = completing_cells(board, winner).first() {
             return Some(threat);
         }
         // The proof also holds every captured cell, so a connection on the bare board is tighter.
-        let bare =
-            self.survey(board, control).and_then(|()| self.connections(winner).winning_full());
+        let bare = self.survey(board, stop).and_then(|()| self.connections(winner).winning_full());
         let carrier = bare.unwrap_or(proof.carrier());
         let difficulty = |cell| {
             let after = board.with(!winner, cell);
-            Some(match self.analyze_board(&after, winner, FillKind::Lasting, control)?.verdict {
+            Some(match self.analyze_board(&after, winner, FillKind::Lasting, stop)?.verdict {
                 Verdict::Proved(proof) => (proof.carrier().len(), cell),
                 Verdict::Open(choices) => (Cell::INDICES + choices.consider.len(), cell),
             })
         };
-        let in_time = carrier.iter().take_while(|_| !control.should_stop());
+        let in_time = carrier.iter().take_while(|_| !stop.should_stop());
         let hardest = in_time.map_while(difficulty).max().map(|(_, cell)| cell);
         hardest.or_else(|| next_on_shortest_chain(board, winner, board.empty_cells()))
     }

@@ -5,6 +5,7 @@
 //! moves to consider wins it. Resistance and two-distance are estimates, and only order moves.
 
 mod analyzer;
+mod concession;
 mod endgame;
 mod immediate;
 mod pairing;
@@ -16,6 +17,7 @@ mod two_distance;
 mod verdict;
 
 pub use analyzer::Analyzer;
+pub use concession::Concession;
 pub use endgame::{finishing_move, next_on_shortest_chain};
 pub use immediate::{Immediate, completing_cells};
 pub use pairing::Pairing;

@@ -14,6 +14,7 @@ use crate::connect::TEMPLATES;
 use crate::connect::link_game::LinkGame;
 use crate::control::{Control, StopFlag};
 use crate::inferior::{FillIn, FillKind, Inferior};
+use crate::stop::Never;
 
 /// The winner of a board with a player to move.
 type Reference<'a> = dyn FnMut(&Board, Color) -> Color + 'a;
@@ -36,7 +37,7 @@ fn check(
     mover: Color,
     kind: FillKind,
 ) -> bool {
-    let (control, mut fill) = (Control::default(), FillIn::new(*board));
+    let (control, mut fill) = (Never, FillIn::new(*board));
     // The two kinds of fill go to the two ways in, and the mover decides which to which.
     let analysis = if (kind == FillKind::All) == (mover == Color::Black) {
         analyzer.inferior().fill(&mut fill, board.size().cells(), kind);
@@ -150,7 +151,7 @@ fn verdicts_agree_with_plain_exhaustive_search() {
 fn one_sided_verdicts_agree_with_plain_exhaustive_search() {
     let positions = setting("TOLUENE_POSITIONS", 600);
     let mut rng = seeded(setting("TOLUENE_SEED", 2));
-    let (mut analyzer, control) = (Analyzer::new(Inferior::builtin()), Control::default());
+    let (mut analyzer, control) = (Analyzer::new(Inferior::builtin()), Never);
     let mut open = 0;
     for index in 0..positions as usize {
         let (board, color) = (balanced_board(&mut rng, 6, 10), Color::BOTH[index % 2]);
@@ -176,7 +177,7 @@ fn hard_verdicts_agree_with_search() {
     while checked < positions {
         let empty = rng.random_range(14..=19);
         let (board, mover) = (balanced_board(&mut rng, 6, empty), Color::BOTH[empty % 2]);
-        let analysis = analyzer.analyze_board(&board, mover, FillKind::All, &Control::default());
+        let analysis = analyzer.analyze_board(&board, mover, FillKind::All, &Never);
         if let Verdict::Open(choices) = analysis.unwrap().verdict {
             open += check_all(&mut analyzer, &mut LinkGame::winner, &board);
             let child = board.with(mover, choices.consider.iter().choose(&mut rng).unwrap());
@@ -201,8 +202,7 @@ fn symmetric_openings_keep_a_winning_move() {
 
 /// Depth-first search over the moves to consider.
 fn solve(analyzer: &mut Analyzer, board: &Board, mover: Color) -> Color {
-    let analysis =
-        analyzer.analyze_board(board, mover, FillKind::All, &Control::default()).unwrap();
+    let analysis = analyzer.analyze_board(board, mover, FillKind::All, &Never).unwrap();
     let mut ranked = Vec::new();
     match analysis.verdict {
         Verdict::Proved(proof) => return proof.winner(),
@@ -234,7 +234,7 @@ fn a_raised_flag_stops_a_large_analysis() {
 fn resistance_follows_the_laws_of_circuits() {
     let mut analyzer = Analyzer::new(Inferior::builtin());
     let mut resistances = |position: Board| {
-        analyzer.survey(&position, &Control::default()).unwrap();
+        analyzer.survey(&position, &Never).unwrap();
         analyzer.resistances()
     };
     // Wires of 1/2, 1 and 1/2 in series; then two such paths side by side.
@@ -246,7 +246,7 @@ fn resistance_follows_the_laws_of_circuits() {
 #[test]
 fn the_centre_ranks_first() {
     let (mut analyzer, mut ranked) = (Analyzer::new(Inferior::builtin()), Vec::new());
-    analyzer.survey(&board("9", "", ""), &Control::default()).unwrap();
+    analyzer.survey(&board("9", "", ""), &Never).unwrap();
     analyzer.rank(cells("a1 c2 e5"), &mut ranked);
     assert_eq!(
         ranked.iter().map(|(cell, _)| cell.to_string()).collect::<Vec<_>>(),

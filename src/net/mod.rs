@@ -7,7 +7,6 @@
 //! Invariant: an evaluation depends on nothing but the position and its orientation. It is the same
 //! to the bit on every kernel, and it is only ever an estimate.
 
-mod cache;
 mod embedded;
 mod file;
 mod frame;
@@ -20,10 +19,9 @@ mod playouts;
 #[cfg(test)]
 mod tests;
 
-pub use cache::{Cache, Summary};
 pub use embedded::Embedded;
 pub use file::{FileFault, TensorFile, TensorWriter};
 pub use inference::{Evaluation, Inference};
-pub use kernels::Kernel;
-pub use network::{Network, NetworkError};
+pub use kernels::{Kernel, KernelChoice};
+pub use network::Network;
 pub use planes::{Inputs, PLANES};

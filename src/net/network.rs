@@ -1,6 +1,5 @@
-//! A network's weights, and the file that they come from.
+//! A network's weights, and how they are read from the bytes of a file.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Embedded;
@@ -8,32 +7,22 @@ use super::file::{FileFault, TensorFile};
 use super::kernels::GROUP;
 use super::layers::{Convolution, Dense, Floats, floats, grouped};
 use super::planes::PLANES;
-use crate::files::read_bytes;
 
 const FORMAT: &str = "toluene-network 1";
-const MAX_BYTES: u64 = 64 << 20;
 const MAX_CHANNELS: usize = 512;
 const VALUE_UNITS: usize = 64;
 
 /// A policy and value network for boards of every size. Clones share the weights.
 ///
-/// ```no_run
+/// ```
 /// use toluene::engine::{Engine, Network, Settings};
 ///
 /// let mut engine = Engine::new(Settings::default(), 1);
-/// engine.set_network(Network::load("run/latest.safetensors")?);
+/// engine.set_network(Network::load("nets/levels.safetensors")?);
 /// # Ok::<(), toluene::engine::NetworkError>(())
 /// ```
 #[derive(Clone)]
 pub struct Network(pub(super) Arc<Weights>);
-
-/// Why a network could not be loaded.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot load the network '{}': {fault}", path.display())]
-pub struct NetworkError {
-    path: PathBuf,
-    fault: FileFault,
-}
 
 pub(super) struct Weights {
     pub channels: usize,
@@ -58,24 +47,12 @@ impl Network {
         Embedded::Player.network()
     }
 
-    /// Reads a network that the trainer wrote.
-    ///
-    /// # Errors
-    /// The file cannot be read, is larger than 64 MiB, or is not a network of a known version.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, NetworkError> {
-        let path = path.as_ref();
-        read_bytes(path, MAX_BYTES)
-            .map_err(FileFault::from)
-            .and_then(|bytes| Self::from_bytes(&bytes))
-            .map_err(|fault| NetworkError { path: path.to_owned(), fault })
-    }
-
     /// The channels, and the residual blocks.
     pub(crate) fn shape(&self) -> (usize, usize) {
         (self.0.channels, self.0.blocks.len())
     }
 
-    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, FileFault> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, FileFault> {
         let file = &TensorFile::open(bytes, FORMAT)?;
         let channels = file.rows("stem.weight").unwrap_or(GROUP);
         if !channels.is_multiple_of(GROUP) || !(1..=MAX_CHANNELS).contains(&channels) {

@@ -148,17 +148,3 @@ fn a_wrong_file_is_refused_with_its_cause() {
         assert!(fault.contains(cause), "{fault}");
     }
 }
-
-#[test]
-fn the_cache_returns_the_likeliest_moves_only_for_their_key() {
-    let cells = Size::square(9).unwrap().cells();
-    let mut priors: Vec<_> = cells.iter().map(|cell| (cell, cell.row() as f32 / 400.0)).collect();
-    let cache = Cache::new(1);
-    cache.put(7, Summary::new(0.25, &mut priors));
-    assert!(cache.get(8).is_none());
-    let summary = cache.get(7).unwrap();
-    assert_eq!(summary.win_rate.to_bits(), 0.25_f32.to_bits());
-    assert!(summary.priors().map(|(cell, _)| cell.index()).is_sorted());
-    assert!(summary.priors().all(|(cell, _)| cell.row() >= 5));
-    assert_eq!(summary.priors().filter(|(cell, _)| cell.row() >= 6).count(), 27);
-}

@@ -1,8 +1,6 @@
-//! Settings whose value is one of a few words.
+//! Parameters whose value is one of a few words.
 
-use super::value::Value;
-
-/// An enum that is both a setting and a command-line value.
+/// Declares an enum that is both a parameter and a command-line value.
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($(#[$help:meta])* $variant:ident = $word:literal,)* }) => {
         $(#[$doc])*
@@ -11,12 +9,15 @@ macro_rules! choice {
             $($(#[$help])* #[value(name = $word)] $variant,)*
         }
 
-        impl Value for $name {
+        impl $crate::params::ParamValue for $name {
             type Range = ();
             const WIDGET: &'static str = concat!("list", $("/", $word),*);
 
             fn read(word: &str, (): &()) -> Option<Self> {
-                clap::ValueEnum::from_str(word, true).ok()
+                match word.to_ascii_lowercase().as_str() {
+                    $($word => Some(Self::$variant),)*
+                    _ => None,
+                }
             }
 
             fn show(&self) -> String {
@@ -30,38 +31,4 @@ macro_rules! choice {
     };
 }
 
-choice! {
-    /// The search that chooses moves.
-    Player {
-        /// Monte Carlo tree search, the strong player
-        Mcts = "mcts",
-        /// The classical player: alpha-beta search
-        AlphaBeta = "alphabeta",
-    }
-}
-
-choice! {
-    /// What the classical player makes of a position.
-    Evaluation {
-        /// Electrical resistance over virtual connections, as in Hexy, Six and Wolve
-        Resistance = "resistance",
-        /// Distance to the edges by second-best neighbours, as in Queenbee
-        TwoDistance = "two-distance",
-    }
-}
-
-choice! {
-    /// What values a leaf of the search tree.
-    Evaluator {
-        Network = "network",
-        Playouts = "playouts",
-    }
-}
-
-choice! {
-    /// What orders the solver's moves.
-    MoveOrder {
-        Network = "network",
-        Resistance = "resistance",
-    }
-}
+pub(crate) use choice;

@@ -1,8 +1,8 @@
-//! The kinds of value that a setting can have.
+//! The kinds of value that a parameter can have.
 
 use std::ops::RangeInclusive;
 
-pub trait Value: Sized {
+pub trait ParamValue: Sized {
     type Range;
     const WIDGET: &'static str = "string";
 
@@ -11,7 +11,7 @@ pub trait Value: Sized {
     fn expected(range: &Self::Range) -> String;
 }
 
-impl Value for bool {
+impl ParamValue for bool {
     type Range = ();
     const WIDGET: &'static str = "bool";
 
@@ -32,7 +32,7 @@ impl Value for bool {
     }
 }
 
-impl Value for u64 {
+impl ParamValue for u64 {
     type Range = RangeInclusive<Self>;
 
     fn read(word: &str, range: &Self::Range) -> Option<Self> {
@@ -51,7 +51,7 @@ impl Value for u64 {
     }
 }
 
-impl Value for f64 {
+impl ParamValue for f64 {
     type Range = RangeInclusive<Self>;
 
     fn read(word: &str, range: &Self::Range) -> Option<Self> {

@@ -4,12 +4,14 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::opening;
+use super::self_player::SelfPlayer;
 use super::shard::Example;
 use crate::board::{Board, Cell, CellSet, Color, Game, Size};
-use crate::control::{Control, StopFlag};
+use crate::control::StopFlag;
 use crate::inferior::{FillIn, FillKind};
 use crate::knowledge::{Immediate, Verdict};
-use crate::mcts::{Gumbel, Lesson};
+use crate::search::network::Targets;
+use crate::stop::Never;
 
 /// A value target is the mean of the searches to come, each weighing this much of the one before.
 const LAMBDA: f32 = 0.88;
@@ -34,11 +36,11 @@ pub struct Played {
 pub fn play(
     size: Size,
     simulations: u32,
-    search: &mut Gumbel<'_>,
+    player: &mut SelfPlayer<'_>,
     stop: &StopFlag,
     rng: &mut impl Rng,
 ) -> Option<Played> {
-    let (mut board, mut mover) = opening::draw(size, search, rng);
+    let (mut board, mut mover) = opening::draw(size, player, rng);
     let mut game = Game::from_setup(board, mover);
     let (salt, resigns) = (rng.random(), rng.random_bool(RESIGNING_SHARE));
     // With each example, whether its target looks ahead to the next.
@@ -49,23 +51,25 @@ pub fn play(
             return None;
         }
         let fill =
-            search.scratch.analyzer.inferior().filled_near(&board, changed, FillKind::Lasting);
+            player.workspace.analyzer.inferior().filled_near(&board, changed, FillKind::Lasting);
         board = fill.board;
         let moves = match Immediate::of(&board, mover) {
             Immediate::Proved(proof) => break proof.winner(),
             Immediate::Choices(moves) => moves,
         };
-        let lesson = if leader(&plies, CLEAR_LEAD, 1).is_some() {
-            search_or_prove((&board, mover, moves), simulations / 2, salt, search, rng)
+        let targets = if leader(&plies, CLEAR_LEAD, 1).is_some() {
+            search_or_prove((&board, mover, moves), simulations / 2, salt, player, rng)
         } else {
-            search.search((&board, mover, moves), simulations, salt, rng)
+            player.search((&board, mover, moves), simulations, salt, rng)
         };
-        let Lesson { best, win_rate, proved, policy, tried } = lesson;
+        let Targets { best, win_rate, winner, policy, tried } = targets;
         let cell = stray_move(&policy, rng).unwrap_or(best);
         let example = Example { board, mover, win_rate, policy, action_values: tried };
-        plies.push((example, !proved && cell == best));
-        if proved && rng.random_bool(STOP_AT_PROOF) {
-            break if win_rate > 0.5 { mover } else { !mover };
+        plies.push((example, winner.is_none() && cell == best));
+        if let Some(winner) = winner
+            && rng.random_bool(STOP_AT_PROOF)
+        {
+            break winner;
         } else if resigns && let Some(leader) = leader(&plies, WINNING_LEAD, WINNING_PLIES) {
             break leader;
         }
@@ -87,25 +91,25 @@ fn search_or_prove(
     (board, mover, moves): (&Board, Color, CellSet),
     simulations: u32,
     salt: u64,
-    search: &mut Gumbel<'_>,
+    player: &mut SelfPlayer<'_>,
     rng: &mut impl Rng,
-) -> Lesson {
-    let analyzer = &mut search.scratch.analyzer;
-    let analysis = analyzer.analyze(&FillIn::new(*board), mover, &Control::default());
+) -> Targets {
+    let analyzer = &mut player.workspace.analyzer;
+    let analysis = analyzer.analyze(&FillIn::new(*board), mover, &Never);
     match analysis.expect("nothing stops it").verdict {
         Verdict::Open(choices) => {
-            search.search((board, mover, choices.must_play), simulations, salt, rng)
+            player.search((board, mover, choices.must_play), simulations, salt, rng)
         }
         Verdict::Proved(proof) => {
             let wins = proof.winner() == mover;
-            let mut lesson = search.search((board, mover, moves), simulations / 2, salt, rng);
+            let mut targets = player.search((board, mover, moves), simulations / 2, salt, rng);
             if let Some(key) = proof.key() {
-                (lesson.best, lesson.policy, lesson.tried) =
+                (targets.best, targets.policy, targets.tried) =
                     (key, vec![(key, 1.0)], vec![(key, 1.0)]);
             } else if !wins {
-                lesson.tried.iter_mut().for_each(|(_, win_rate)| *win_rate = 0.0);
+                targets.tried.iter_mut().for_each(|(_, win_rate)| *win_rate = 0.0);
             }
-            Lesson { win_rate: wins.into(), proved: true, ..lesson }
+            Targets { win_rate: wins.into(), winner: Some(proof.winner()), ..targets }
         }
     }
 }

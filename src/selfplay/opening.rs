@@ -3,8 +3,8 @@
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
+use super::self_player::SelfPlayer;
 use crate::board::{Board, Color, Size};
-use crate::mcts::Gumbel;
 
 /// The share of games that start from scattered stones, whoever they favour.
 const LOPSIDED_SHARE: f64 = 0.08;
@@ -13,7 +13,7 @@ const HOPELESS: f32 = 0.12;
 const MAX_EXTRA_STONES: usize = 8;
 
 /// The stones, and the player to move.
-pub fn draw(size: Size, search: &mut Gumbel<'_>, rng: &mut impl Rng) -> (Board, Color) {
+pub fn draw(size: Size, player: &mut SelfPlayer<'_>, rng: &mut impl Rng) -> (Board, Color) {
     let mut board = Board::new(size);
     if rng.random_bool(LOPSIDED_SHARE) {
         for _ in 0..rng.random_range(0..=size.area() / 5) {
@@ -28,7 +28,7 @@ pub fn draw(size: Size, search: &mut Gumbel<'_>, rng: &mut impl Rng) -> (Board, 
     }
     for _ in 0..MAX_EXTRA_STONES {
         let tries = (0..rng.random_range(2..=12)).map(|_| with_random_stone(&board, mover, rng));
-        let judged = tries.map(|next| (next, search.win_rate(&next, !mover)));
+        let judged = tries.map(|next| (next, player.win_rate(&next, !mover)));
         let evenest = judged.min_by(|a, b| (a.1 - 0.5).abs().total_cmp(&(b.1 - 0.5).abs()));
         let (next, win_rate) = evenest.expect("there were tries");
         (board, mover) = (next, !mover);

@@ -1,218 +1,169 @@
-//! One thread's depth-first proof-number search.
-//!
-//! In a team, threads share the nodes that have had much work. The first node with little work on
-//! a thread's path is its *job*, which it has to itself. The others count that node as a virtual
-//! win or loss, whichever looks likelier, and so turn to what would be needed next.
+//! All that the solver has learned, which any number of searches share.
 
-use std::ops::Range;
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::entry::{Entry, Numbers};
-use super::node::{Child, Node};
-use super::position::Position;
-use super::ranking::Ranking;
-use super::shared::Shared;
-use crate::board::{Cell, Color};
-use crate::control::Control;
-use crate::inferior::FillIn;
-use crate::knowledge::{Analyzer, Verdict};
-use crate::net::{Inference, Kernel};
-use crate::params::MoveOrder;
+use parking_lot::Mutex;
 
-/// How long a thread rests when the others hold every useful job.
-const IDLE: Duration = Duration::from_micros(200);
-/// The mover's win rates at which both colours' connections repay their time.
-const CONTESTED: Range<f32> = 0.75..0.92;
+use super::entry::{Entry, Side};
+use super::lemmas::Lemmas;
+use super::position::{Key, Position};
+use super::table::Table;
+use super::{Descent, DfpnParams, ProofStore, Solved};
+use crate::board::{Board, CellSet, Color};
+use crate::inferior::{FillKind, Inferior};
+use crate::knowledge::Proof;
+use crate::net::Network;
+use crate::stop::Stop;
+use crate::workspace::Workspace;
 
-/// The memory that a thread reuses from node to node.
-pub struct Scratch {
-    pub analyzer: Analyzer,
-    pub inference: Inference,
-    scored: Vec<(Cell, f32)>,
-    windows: Vec<Vec<Child>>,
+pub struct Dfpn {
+    pub(super) params: DfpnParams,
+    pub(super) inferior: Inferior,
+    /// Orders the moves. What is proved stays true under another.
+    pub network: Network,
+    pub store: Option<Arc<dyn ProofStore>>,
+    pub(super) table: Table,
+    pub(super) lemmas: Lemmas,
+    /// The positions at which some member of a team is working.
+    pub(super) jobs: Mutex<Vec<Key>>,
+    /// Relaxed: a statistic.
+    nodes: AtomicU64,
 }
 
-impl Scratch {
-    pub fn new(shared: &Shared) -> Self {
-        let analyzer = Analyzer::new(shared.inferior.clone());
-        let inference = Inference::new(Kernel::fastest());
-        Self { analyzer, inference, scored: Vec::new(), windows: Vec::new() }
-    }
-}
+impl Dfpn {
+    /// The memory that each of the `tt_size` entries takes.
+    pub const ENTRY_BYTES: usize = Table::ENTRY_BYTES;
 
-pub struct Dfpn<'a> {
-    shared: &'a Shared,
-    scratch: &'a mut Scratch,
-    control: &'a Control,
-    /// The positions that this thread has analysed, and the count at which it must return.
-    work: u64,
-    work_limit: u64,
-}
-
-/// A node's entry, if it got as far as one, and its virtual numbers.
-type Outcome = (Option<Entry>, Numbers);
-
-impl<'a> Dfpn<'a> {
-    pub fn new(shared: &'a Shared, scratch: &'a mut Scratch, control: &'a Control) -> Self {
-        Self { shared, scratch, control, work: 0, work_limit: 0 }
-    }
-
-    /// Searches until `root` is solved, `budget` positions are analysed or the control says stop.
-    pub fn search_alone(&mut self, root: &Position, budget: u64) -> Option<Entry> {
-        self.work_limit = self.work.saturating_add(budget);
-        self.search(root, self.shared.recall(root), Numbers::UNBOUNDED, false).0
-    }
-
-    /// The same beside other threads, until the solver's count of nodes reaches `last_node`.
-    pub fn search_in_team(&mut self, root: &Position, last_node: u64) -> Option<Entry> {
-        loop {
-            let before = self.work;
-            self.work_limit = before.saturating_add(self.shared.job_size());
-            let (entry, _) = self.share(root, self.shared.recall(root), Numbers::UNBOUNDED);
-            if entry.is_some_and(|entry| entry.mover_wins().is_some())
-                || self.control.should_stop()
-                || self.shared.nodes() >= last_node
-            {
-                return entry;
-            }
-            if self.work == before {
-                std::thread::sleep(IDLE);
-            }
+    pub fn new(params: &DfpnParams, network: Network) -> Self {
+        Self {
+            params: *params,
+            inferior: Inferior::builtin(),
+            network,
+            store: None,
+            table: Table::new(params.tt_size as usize),
+            lemmas: Lemmas::default(),
+            jobs: Mutex::default(),
+            nodes: AtomicU64::new(0),
         }
     }
 
-    /// Enters a node from the shared part of the tree.
-    fn share(&mut self, position: &Position, known: Option<Entry>, thresholds: Numbers) -> Outcome {
-        if known.is_some_and(|entry| entry.work >= self.shared.job_size()) {
-            return self.search(position, known, thresholds, true);
+    /// A new `tt_size` or `lemmas` empties the table.
+    pub fn set_params(&mut self, params: &DfpnParams) {
+        let old = std::mem::replace(&mut self.params, *params);
+        if (old.tt_size, old.lemmas) != (params.tt_size, params.lemmas) {
+            self.clear();
         }
-        {
-            let mut jobs = self.shared.jobs.lock();
-            if jobs.contains(&position.key) {
-                let numbers = known.map_or(Numbers::UNSEEN, |entry| entry.numbers);
-                return (known, Numbers::decided(numbers.proof < numbers.disproof));
-            }
-            jobs.push(position.key);
-        }
-        let outcome = self.search(position, known, thresholds, false);
-        self.shared.jobs.lock().retain(|&key| key != position.key);
-        outcome
     }
 
-    /// Works on a node until its numbers reach `thresholds`. `known` is the caller's last view of
-    /// it, which keeps the search going when the table has lost the node.
-    fn search(
-        &mut self,
-        position: &Position,
-        known: Option<Entry>,
-        thresholds: Numbers,
-        in_team: bool,
-    ) -> Outcome {
-        let is_solved = |entry: &Entry| entry.mover_wins().is_some();
-        let entry = known.filter(is_solved).or_else(|| self.shared.table.get(position)).or(known);
-        let Some(entry) = entry.or_else(|| self.create(position)) else {
-            self.work_limit = 0;
-            return (None, Numbers::UNSEEN);
-        };
-        if !entry.numbers.are_below(thresholds) {
-            return (Some(entry), entry.numbers);
+    /// The patterns that positions are filled in with. Workspaces must use the same.
+    pub fn inferior(&self) -> &Inferior {
+        &self.inferior
+    }
+
+    /// This empties the table, whose positions were filled in with the old patterns.
+    pub fn set_inferior(&mut self, inferior: Inferior) {
+        self.inferior = inferior;
+        self.clear();
+    }
+
+    /// Forgets everything but the store.
+    pub fn clear(&mut self) {
+        self.table = Table::new(self.params.tt_size as usize);
+        self.lemmas = Lemmas::default();
+    }
+
+    /// The positions analysed so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Ordering::Relaxed)
+    }
+
+    /// Searches for at most `budget` positions. A key in the proof wins on `board` itself. What
+    /// stays unfinished is kept in the table for the next call.
+    pub fn prove(
+        &self,
+        workspace: &mut Workspace,
+        board: &Board,
+        mover: Color,
+        budget: u64,
+        stop: &dyn Stop,
+    ) -> Option<Proof> {
+        let mut descent = Descent::alone(self, Position::root(&self.inferior, board, mover));
+        descent.step(workspace, budget, stop);
+        descent.finish()
+    }
+
+    /// The winner, if the table or the store has the position.
+    pub fn known_winner(&self, board: &Board, mover: Color) -> Option<Color> {
+        if self.nodes() == 0 && self.store.is_none() {
+            return None;
         }
-        let mut node =
-            Node { position, entry, window: self.scratch.windows.pop().unwrap_or_default() };
-        let mut counted = self.work;
-        self.shared.apply_lemmas(position, &mut node.entry);
-        let numbers = loop {
-            node.refresh(self.shared);
-            self.shared.table.update(position, &mut node.entry, self.work - counted);
-            counted = self.work;
-            let numbers = node.virtual_numbers();
-            if !numbers.are_below(thresholds)
-                || self.work >= self.work_limit
-                || self.control.should_stop()
-            {
-                break numbers;
-            }
-            let (index, thresholds) = node.choose(thresholds, self.shared.settings.epsilon);
-            let child = &mut node.window[index];
-            (child.entry, child.virtual_numbers) = if in_team {
-                self.share(&child.position, child.entry, thresholds)
-            } else {
-                self.search(&child.position, child.entry, thresholds, false)
-            };
-        };
-        self.shared.store(position, &node.entry);
-        self.shared.learn(position, &node.entry);
-        node.window.clear();
-        self.scratch.windows.push(node.window);
-        (Some(node.entry), numbers)
+        [Position::root, Position::inner].into_iter().find_map(|filled| {
+            let position = filled(&self.inferior, board, mover);
+            position.winner(&self.recall(&position)?)
+        })
     }
 
-    /// Analyses a new position, unless the database has it. None if the control said stop.
-    fn create(&mut self, position: &Position) -> Option<Entry> {
-        let mut entry = self.shared.stored(position).or_else(|| self.analyze(position))?;
-        self.shared.table.update(position, &mut entry, 0);
-        Some(entry)
+    /// The work after which a member of a team goes back to the root. It grows as the table
+    /// overflows, so that jobs finish even when the table forgets most of what they leave open.
+    pub fn job_size(&self) -> u64 {
+        self.params.thread_work.saturating_mul(1 + self.table.turnover())
     }
 
-    fn analyze(&mut self, position: &Position) -> Option<Entry> {
-        let mut by_lemmas = Entry::unanalysed(position.board.empty_cells());
-        self.shared.apply_lemmas(position, &mut by_lemmas);
-        if by_lemmas.mover_wins().is_some() {
-            return Some(by_lemmas);
+    /// Gives the store the result of `position`, even if it took no search.
+    pub fn save_result(&self, position: &Position) {
+        if let Some(entry) = self.table.get(position) {
+            self.save(position, &entry);
         }
-        let Scratch { analyzer, inference, scored, .. } = self.scratch;
-        let (fill, mover) = (FillIn::new(position.board), position.mover);
-        let Shared { settings, network, .. } = self.shared;
-        let evaluation = (settings.move_order == MoveOrder::Network)
-            .then(|| inference.evaluate(network, &position.board, mover, false));
-        let analysis = match evaluation {
-            Some(evaluation) => {
-                let colors = likely_winners(mover, evaluation.win_rate);
-                analyzer.analyze_with(&fill, mover, colors, self.control)
-            }
-            None => analyzer.analyze(&fill, mover, self.control),
-        }?;
-        assert!(
-            analysis.fill.board == position.board,
-            "an entry must describe the board of its key"
-        );
-        self.work += 1;
-        self.shared.count_node();
-        let mut entry = match analysis.verdict {
-            Verdict::Proved(proof) => {
-                Entry::solved(proof.winner() == mover, proof.key(), proof.carrier(), 1)
-            }
-            Verdict::Open(choices) => {
-                let moves = choices.consider;
-                let ranking = match evaluation {
-                    Some(evaluation) => {
-                        let live = (moves & by_lemmas.live).len();
-                        Ranking::by_network(moves, live, evaluation, scored)
-                    }
-                    None => Ranking::by_resistance(moves, analyzer, scored),
-                };
-                let carrier = choices.threat_carrier | analyzer.pruning_carrier(choices.must_play);
-                Entry::open(moves, ranking, carrier)
-            }
-        };
-        entry.refute_outside(by_lemmas.live, by_lemmas.carrier);
-        self.shared.shrink_proof(position, &mut entry);
-        self.shared.learn(position, &entry);
-        Some(entry)
     }
-}
 
-/// Whose connections to build, the likelier first. A proof is made of the winner's alone.
-fn likely_winners(mover: Color, win_rate: f32) -> &'static [Color] {
-    let both = match mover {
-        Color::Black => &[Color::Black, Color::White],
-        Color::White => &[Color::White, Color::Black],
-    };
-    if CONTESTED.contains(&win_rate) {
-        both
-    } else if win_rate < CONTESTED.start {
-        &both[1..]
-    } else {
-        &both[..1]
+    pub(super) fn count_node(&self) {
+        self.nodes.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// A result from the table or the store, or else the table's open entry.
+    pub(super) fn recall(&self, position: &Position) -> Option<Entry> {
+        let known = self.table.get(position);
+        known.filter(Entry::is_solved).or_else(|| self.stored(position)).or(known)
+    }
+
+    pub(super) fn stored(&self, position: &Position) -> Option<Entry> {
+        let Solved { winner, best_move, carrier, work } =
+            self.store.as_ref()?.get(&position.board, position.mover)?;
+        Some(Entry::solved(position.side(winner), best_move, carrier, work))
+    }
+
+    /// Gives `entry` to the store, if it is a result.
+    pub(super) fn save(&self, position: &Position, entry: &Entry) {
+        if let (Some(store), Some(winner)) = (&self.store, position.winner(entry)) {
+            let Entry { best: best_move, carrier, work, .. } = *entry;
+            store.put(&position.board, position.mover, Solved { winner, best_move, carrier, work });
+        }
+    }
+
+    /// Takes in what the lemmas say about an open `entry`.
+    pub(super) fn apply_lemmas(&self, position: &Position, entry: &mut Entry) {
+        self.lemmas.apply(position, entry);
+        if entry.winner() == Some(Side::Opponent) {
+            self.shrink_proof(position, entry);
+        }
+    }
+
+    /// Keeps `entry` as a lemma, if it is a result.
+    pub(super) fn learn(&self, position: &Position, entry: &Entry) {
+        self.lemmas.learn(position, entry, self.params.lemmas as usize);
+    }
+
+    /// Drops from a proof set the cells that die, or fall to the loser, once the loser has all the
+    /// cells outside it.
+    pub(super) fn shrink_proof(&self, position: &Position, entry: &mut Entry) {
+        let Some(winner) = position.winner(entry) else { return };
+        // The winning move is made first. It may be an intrusion into cells that the loser captures,
+        // and it must still be there, and win, wherever the proof is applied.
+        let key: CellSet = entry.winning_move().into_iter().collect();
+        let outside = position.board.empty_cells() - entry.carrier - key;
+        let conceded = position.board.with(!winner, outside).with(winner, key);
+        let fill = self.inferior.filled_near(&conceded, outside | key, FillKind::Lasting);
+        entry.carrier = fill.board.empty_cells() | fill.support[winner] | key;
     }
 }

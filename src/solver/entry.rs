@@ -3,6 +3,13 @@
 use super::ranking::Ranking;
 use crate::board::{Cell, CellSet};
 
+/// The winner of a position in the table, where one entry serves both colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Mover,
+    Opponent,
+}
+
 /// Proof and disproof numbers for the player to move: roughly, how many more positions must be
 /// solved to show a win, and to show a loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,12 +26,20 @@ impl Numbers {
     /// The thresholds that only a result reaches.
     pub const UNBOUNDED: Self = Self { proof: Self::INFINITY, disproof: Self::INFINITY };
 
-    pub fn decided(mover_wins: bool) -> Self {
-        if mover_wins { Self::WON } else { Self::LOST }
+    pub fn won_by(winner: Side) -> Self {
+        match winner {
+            Side::Mover => Self::WON,
+            Side::Opponent => Self::LOST,
+        }
     }
 
-    pub fn mover_wins(self) -> Option<bool> {
-        (self.proof == 0 || self.disproof == 0).then_some(self.proof == 0)
+    /// None unless they are those of a result.
+    pub fn winner(self) -> Option<Side> {
+        match (self.proof, self.disproof) {
+            (0, _) => Some(Side::Mover),
+            (_, 0) => Some(Side::Opponent),
+            _ => None,
+        }
     }
 
     pub fn are_below(self, thresholds: Self) -> bool {
@@ -40,7 +55,7 @@ pub struct Entry {
     /// The winning move, or else the refuted move that held out longest.
     pub best: Option<Cell>,
     /// The work that refuted `best`.
-    pub resistance: u32,
+    pub refutation_work: u32,
     /// If the mover wins, one of these moves wins.
     pub live: CellSet,
     /// Once solved, the winner's proof set. Until then, the cells that the opponent needs against
@@ -50,24 +65,37 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn solved(mover_wins: bool, best: Option<Cell>, carrier: CellSet, work: u64) -> Self {
-        let (numbers, ranking) = (Numbers::decided(mover_wins), Ranking::NONE);
-        Self { numbers, work, best, resistance: 0, live: CellSet::EMPTY, carrier, ranking }
+    pub fn solved(winner: Side, best: Option<Cell>, carrier: CellSet, work: u64) -> Self {
+        let (numbers, ranking) = (Numbers::won_by(winner), Ranking::NONE);
+        Self { numbers, work, best, refutation_work: 0, live: CellSet::EMPTY, carrier, ranking }
     }
 
     /// A position of which nothing is known but its empty cells.
     pub fn unanalysed(live: CellSet) -> Self {
-        Self { numbers: Numbers::UNSEEN, live, ..Self::solved(true, None, CellSet::EMPTY, 1) }
+        Self {
+            numbers: Numbers::UNSEEN,
+            live,
+            ..Self::solved(Side::Mover, None, CellSet::EMPTY, 1)
+        }
     }
 
     /// A position with the moves to consider.
     pub fn open(live: CellSet, ranking: Ranking, carrier: CellSet) -> Self {
         let numbers = ranking.numbers(live.len());
-        Self { numbers, work: 1, best: None, resistance: 0, live, carrier, ranking }
+        Self { numbers, work: 1, best: None, refutation_work: 0, live, carrier, ranking }
     }
 
-    pub fn mover_wins(&self) -> Option<bool> {
-        self.numbers.mover_wins()
+    pub fn winner(&self) -> Option<Side> {
+        self.numbers.winner()
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.winner().is_some()
+    }
+
+    /// The mover's first move in a proof of a win. None if the proof holds whoever moves.
+    pub fn winning_move(&self) -> Option<Cell> {
+        self.best.filter(|_| self.winner() == Some(Side::Mover))
     }
 
     /// Records that the opponent answers every move outside `live` within `carrier`.
@@ -88,7 +116,7 @@ impl Entry {
     pub fn mapped(mut self, image: impl Fn(Cell) -> Cell) -> Self {
         self.best = self.best.map(&image);
         self.carrier = self.carrier.map(&image);
-        if self.mover_wins().is_none() {
+        if !self.is_solved() {
             self.live = self.live.map(&image);
             self.ranking = self.ranking.mapped(&image);
         }

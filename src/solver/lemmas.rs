@@ -6,7 +6,7 @@
 
 use parking_lot::RwLock;
 
-use super::entry::Entry;
+use super::entry::{Entry, Side};
 use super::position::Position;
 use crate::board::{Board, Cell, CellSet, Color, Size};
 
@@ -37,10 +37,8 @@ pub struct Lemmas([RwLock<Ring>; 2]);
 impl Lemmas {
     /// Keeps the proof in `entry`, if it has one, among at most `capacity` for each winner.
     pub fn learn(&self, position: &Position, entry: &Entry, capacity: usize) {
-        let Some(mover_wins) = entry.mover_wins() else { return };
-        let (board, carrier) = (&position.board, entry.carrier);
-        let winner = if mover_wins { position.mover } else { !position.mover };
-        let key = entry.best.filter(|_| mover_wins);
+        let Some(winner) = position.winner(entry) else { return };
+        let (board, carrier, key) = (&position.board, entry.carrier, entry.winning_move());
         let (size, stones) = (board.size(), linking_stones(board, winner, carrier));
         let (lemma, digests) = (
             Lemma { size, stones, carrier, key },
@@ -59,16 +57,16 @@ impl Lemmas {
     /// Solves an open `entry` by a lemma, or drops the moves that leave one of the opponent's standing.
     pub fn apply(&self, position: &Position, entry: &mut Entry) {
         for winner in [position.mover, !position.mover] {
-            let mover_wins = winner == position.mover;
-            if entry.mover_wins().is_some() {
+            let side = position.side(winner);
+            if entry.is_solved() {
                 return;
             }
             self.each_match(&position.board, winner, |carrier, key| {
-                if !mover_wins && key.is_some() {
+                if side == Side::Opponent && key.is_some() {
                     entry.refute_outside(carrier, carrier);
-                } else if entry.mover_wins().is_none() || carrier.len() < entry.carrier.len() {
-                    let best = if mover_wins { key } else { entry.best };
-                    *entry = Entry::solved(mover_wins, best, carrier, entry.work);
+                } else if !entry.is_solved() || carrier.len() < entry.carrier.len() {
+                    let best = if side == Side::Mover { key } else { entry.best };
+                    *entry = Entry::solved(side, best, carrier, entry.work);
                 }
             });
         }

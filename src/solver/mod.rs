@@ -1,13 +1,5 @@
 //! Proves who wins a position, by focused depth-first proof-number search (DFPN).
 //!
-//! Knowledge decides or prunes every node. The search keeps to the first few live moves in
-//! the order of a network or of resistance (Arneson, Hayward and Henderson, "Solving Hex: beyond humans", 2010), with the
-//! 1+ε rule of Pawlewicz and Lew (2006). Threads cooperate as in Pawlewicz and Hayward, "Scalable
-//! parallel DFPN search" (2013).
-//!
-//! Invariant: numbers, order and the table change only the effort. Each result comes with a proof
-//! set, a set of empty cells outside which the loser may have every cell and still loses.
-//!
 //! ```
 //! use toluene::board::{Board, Color, Size};
 //! use toluene::engine::Settings;
@@ -21,30 +13,46 @@
 //! assert_eq!(moves.winning.to_string(), "d1 c2 b3 a4");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Knowledge decides or prunes every node. The search keeps to the first few live moves, in the
+//! order of a network or of resistance (Arneson, Hayward and Henderson, "Solving Hex: beyond
+//! humans", 2010), with the 1+ε rule of Pawlewicz and Lew (2006). Threads cooperate as in Pawlewicz
+//! and Hayward, "Scalable parallel DFPN search" (2013).
+//!
+//! Invariant: numbers, order and the table change only the effort. Each result comes with a proof
+//! set, a set of empty cells outside which the loser may have every cell and still loses.
+
+// `Dfpn` holds what has been learned, and a `Descent` is one search of it, stepped by a budget of
+// nodes. Neither has a clock, a thread or a file.
 
 mod database;
+mod descent;
 mod dfpn;
-mod embedded;
 mod entry;
 mod inspect;
+mod leaf;
 mod lemmas;
-mod lessons;
 mod node;
+mod params;
 mod position;
 mod ranking;
-mod request;
-mod shared;
-mod solve;
+mod searched;
 mod split;
+mod store;
 mod table;
 #[cfg(test)]
 mod tests;
 
 pub use database::{Database, DatabaseError, DatabaseFault};
 pub(crate) use database::{FORMAT, Source};
-pub(crate) use dfpn::Scratch;
+pub(crate) use descent::Descent;
+pub(crate) use dfpn::Dfpn;
 pub use inspect::MoveStatus;
-pub(crate) use lessons::Solved;
-pub use request::{Progress, SolveRequest};
-pub use solve::{MoveMap, Solution, Solver};
-pub(crate) use split::Candidate;
+pub(crate) use params::{DfpnParams, MoveOrder};
+pub(crate) use position::Position;
+pub(crate) use searched::SearchedPosition;
+pub(crate) use split::OpenMove;
+pub(crate) use store::{ProofStore, Solved};
+
+// The driver that adds threads and the clock.
+pub use crate::engine::solver::{MoveMap, Progress, Solution, SolveRequest, Solver};

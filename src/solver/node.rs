@@ -1,8 +1,8 @@
 //! A position on the search path, with the window of moves that the search is focused on.
 
-use super::entry::{Entry, Numbers};
+use super::Dfpn;
+use super::entry::{Entry, Numbers, Side};
 use super::position::Position;
-use super::shared::Shared;
 use crate::board::Cell;
 
 pub struct Child {
@@ -22,47 +22,45 @@ impl Child {
     }
 }
 
-pub struct Node<'a> {
-    pub position: &'a Position,
+pub struct Node {
+    pub position: Position,
     pub entry: Entry,
     /// The best live moves, in order.
     pub window: Vec<Child>,
 }
 
-impl Node<'_> {
+impl Node {
     /// Takes in the results of solved children, refills the window and recomputes the numbers.
-    pub fn refresh(&mut self, shared: &Shared) {
-        while self.entry.mover_wins().is_none() {
-            let is_solved = |child: &Child| child.numbers().mover_wins().is_some();
+    pub fn refresh(&mut self, dfpn: &Dfpn) {
+        while !self.entry.is_solved() {
+            let is_solved = |child: &Child| child.numbers().winner().is_some();
             if let Some(index) = self.window.iter().position(is_solved) {
                 let child = self.window.remove(index);
-                self.absorb(shared, &child);
-            } else if !self.widen(shared) {
+                self.absorb(dfpn, &child);
+            } else if !self.widen(dfpn) {
                 self.entry.numbers = self.combine(Child::numbers);
                 return;
             }
         }
     }
 
-    /// Takes in the database's result for each move, in focus or not.
-    pub fn absorb_stored(&mut self, shared: &Shared) {
+    /// Takes in the store's result for each move, in focus or not.
+    pub fn absorb_stored(&mut self, dfpn: &Dfpn) {
         for cell in self.position.board.empty_cells() {
-            if self.entry.mover_wins().is_some() {
+            if self.entry.is_solved() {
                 return;
             }
-            let position = self.position.after(&shared.inferior, cell);
-            let (entry, untried) = (shared.stored(&position), Numbers::UNSEEN);
-            self.absorb(
-                shared,
-                &Child { cell, position, entry, virtual_numbers: untried, untried },
-            );
+            let position = self.position.after(&dfpn.inferior, cell);
+            let (entry, untried) = (dfpn.stored(&position), Numbers::UNSEEN);
+            self.absorb(dfpn, &Child { cell, position, entry, virtual_numbers: untried, untried });
         }
     }
 
     pub fn virtual_numbers(&self) -> Numbers {
-        match self.entry.mover_wins() {
-            Some(_) => self.entry.numbers,
-            None => self.combine(|child| child.virtual_numbers),
+        if self.entry.is_solved() {
+            self.entry.numbers
+        } else {
+            self.combine(|child| child.virtual_numbers)
         }
     }
 
@@ -93,40 +91,39 @@ impl Node<'_> {
     }
 
     /// Adds the next move to the window, if there is room for one.
-    fn widen(&mut self, shared: &Shared) -> bool {
+    fn widen(&mut self, dfpn: &Dfpn) -> bool {
         // A move that another thread is about to refute leaves its place to the next.
         let in_play = self.window.iter().filter(|child| child.virtual_numbers != Numbers::WON);
-        if in_play.count()
-            >= self.entry.ranking.window_size(self.entry.live.len(), &shared.settings)
-        {
+        if in_play.count() >= self.entry.ranking.window_size(self.entry.live.len(), &dfpn.params) {
             return false;
         }
         let outside = self.entry.live - self.window.iter().map(|child| child.cell).collect();
         let Some((cell, untried)) = self.entry.ranking.best_of(outside) else { return false };
-        let position = self.position.after(&shared.inferior, cell);
-        let entry = shared.table.get(&position);
+        let position = self.position.after(&dfpn.inferior, cell);
+        let entry = dfpn.table.get(&position);
         let mut child = Child { cell, position, entry, virtual_numbers: untried, untried };
         child.virtual_numbers = child.numbers();
         self.window.push(child);
         true
     }
 
-    fn absorb(&mut self, shared: &Shared, child: &Child) {
+    fn absorb(&mut self, dfpn: &Dfpn, child: &Child) {
         let Some(result) = &child.entry else { return };
         let (mover, entry) = (self.position.mover, &mut self.entry);
-        if result.numbers == Numbers::LOST {
+        if result.winner() == Some(Side::Opponent) {
+            // The mover here is the opponent there.
             let carrier = result.carrier | child.position.support[mover] | child.cell.into();
-            *entry = Entry::solved(true, Some(child.cell), carrier, entry.work);
+            *entry = Entry::solved(Side::Mover, Some(child.cell), carrier, entry.work);
         } else {
             // The opponent wins inside this set, so every move outside it loses too.
             let carrier = result.carrier | child.position.support[!mover];
             let work = result.work.try_into().unwrap_or(u32::MAX);
-            if work > entry.resistance {
-                (entry.best, entry.resistance) = (Some(child.cell), work);
+            if work > entry.refutation_work {
+                (entry.best, entry.refutation_work) = (Some(child.cell), work);
             }
             entry.refute_outside(carrier, carrier);
             self.window.retain(|child| entry.live.contains(child.cell));
         }
-        shared.shrink_proof(self.position, entry);
+        dfpn.shrink_proof(&self.position, entry);
     }
 }

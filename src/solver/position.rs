@@ -4,7 +4,7 @@
 //! the mover's groups and edges touches. That graph is the whole game, so positions that differ
 //! only in dead stones share a key. So do those that differ by a symmetry of the board.
 
-use super::entry::Entry;
+use super::entry::{Entry, Side};
 use crate::board::{Board, Cell, CellSet, Color, Orientation};
 use crate::inferior::{FillKind, Inferior};
 use crate::knowledge::Proof;
@@ -34,12 +34,19 @@ impl Position {
         Self::filled(inferior, board, mover, board.size().cells(), FillKind::All)
     }
 
+    /// The winner, if `entry` is a result for this position.
+    pub(super) fn winner(&self, entry: &Entry) -> Option<Color> {
+        entry.winner().map(|side| if side == Side::Mover { self.mover } else { !self.mover })
+    }
+
+    pub(super) fn side(&self, color: Color) -> Side {
+        if color == self.mover { Side::Mover } else { Side::Opponent }
+    }
+
     /// The result in `entry`, if it has one, with a proof set for the board before the fill.
-    pub fn proof(&self, entry: &Entry) -> Option<Proof> {
-        let mover_wins = entry.mover_wins()?;
-        let winner = if mover_wins { self.mover } else { !self.mover };
-        let key = entry.best.filter(|_| mover_wins);
-        Some(Proof::by_search(winner, entry.carrier | self.support[winner], key))
+    pub(super) fn proof(&self, entry: &Entry) -> Option<Proof> {
+        let winner = self.winner(entry)?;
+        Some(Proof::by_search(winner, entry.carrier | self.support[winner], entry.winning_move()))
     }
 
     /// The position after the mover plays on `cell`.

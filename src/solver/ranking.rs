@@ -6,10 +6,10 @@
 //! looks at an unlikely move nor tries to prove an unlikely result until it must.
 
 use super::entry::Numbers;
+use super::{DfpnParams, MoveOrder};
 use crate::board::{Cell, CellSet};
 use crate::knowledge::Analyzer;
 use crate::net::Evaluation;
-use crate::params::{MoveOrder, Settings};
 
 /// The moves whose order is kept. Any others follow in row order.
 const RANKED_MOVES: usize = 32;
@@ -104,15 +104,15 @@ impl Ranking {
 
     /// How many of the `live` moves the search is focused on. A position that looks lost needs
     /// few, because all its moves must be refuted anyway.
-    pub fn window_size(&self, live: usize, settings: &Settings) -> usize {
-        let share = match settings.move_order {
-            MoveOrder::Resistance => settings.widening_factor,
+    pub fn window_size(&self, live: usize, params: &DfpnParams) -> usize {
+        let share = match params.move_order {
+            MoveOrder::Resistance => params.widening_factor,
             MoveOrder::Network => {
                 let win_rate = f64::from(UNIT / f32::from(self.untried[1]) - DOUBT);
-                settings.network_widening.min(2.0 * win_rate)
+                params.network_widening.min(2.0 * win_rate)
             }
         };
-        settings.widening_base as usize + (share * live as f64).ceil() as usize
+        params.widening_base as usize + (share * live as f64).ceil() as usize
     }
 
     pub fn mapped(self, image: impl Fn(Cell) -> Cell) -> Self {

@@ -6,59 +6,57 @@
 
 use std::iter::from_fn;
 
-use super::database::Solved;
-use super::dfpn::{Dfpn, Scratch};
 use super::entry::Entry;
 use super::node::Node;
 use super::position::Position;
-use super::{Database, MoveStatus, Solver};
+use super::{Descent, Dfpn, MoveStatus, ProofStore, Solved};
 use crate::board::{Board, Color};
-use crate::control::Control;
+use crate::stop::Stop;
+use crate::workspace::Workspace;
 
 /// A move that the search has neither refuted nor pruned.
-pub(crate) struct Candidate {
+pub struct OpenMove {
     pub status: MoveStatus,
     /// The board after it, filled in just as the search looks it up.
     pub board: Board,
 }
 
-impl Solver {
+impl Dfpn {
     /// The moves left to settle an unsolved position, the one with the most work first.
-    pub(crate) fn candidates(&self, board: &Board, mover: Color) -> Vec<Candidate> {
-        let root = Position::root(&self.shared.inferior, board, mover);
-        let Some(Entry { mut live, ranking, .. }) = self.shared.table.get(&root) else {
+    pub fn open_moves(&self, board: &Board, mover: Color) -> Vec<OpenMove> {
+        let root = Position::root(&self.inferior, board, mover);
+        let Some(Entry { mut live, ranking, .. }) = self.table.get(&root) else {
             return Vec::new();
         };
         let next = || {
             let (cell, guess) = ranking.best_of(live)?;
             live.remove(cell);
-            let child = root.after(&self.shared.inferior, cell);
-            let tried = self.shared.table.get(&child);
+            let child = root.after(&self.inferior, cell);
+            let tried = self.table.get(&child);
             let (numbers, work) = tried.map_or((guess, 0), |entry| (entry.numbers, entry.work));
             let (proof, disproof) = (numbers.disproof, numbers.proof);
             let status = MoveStatus { cell, wins: None, proof, disproof, work };
-            Some(Candidate { status, board: child.board })
+            Some(OpenMove { status, board: child.board })
         };
-        let mut candidates: Vec<_> = from_fn(next).collect();
-        candidates.sort_by_key(|one| std::cmp::Reverse(one.status.work));
-        candidates
+        let mut moves: Vec<_> = from_fn(next).collect();
+        moves.sort_by_key(|one| std::cmp::Reverse(one.status.work));
+        moves
     }
 
-    /// Gives `database` what is proved of a position and of its moves, and nothing deeper.
-    pub(crate) fn save_top_proofs(&self, board: &Board, mover: Color, database: &Database) {
-        let root = Position::root(&self.shared.inferior, board, mover);
-        let children =
-            root.board.empty_cells().iter().map(|cell| root.after(&self.shared.inferior, cell));
+    /// Gives `store` what is proved of a position and of its moves, and nothing deeper.
+    pub fn save_top_proofs(&self, board: &Board, mover: Color, store: &dyn ProofStore) {
+        let root = Position::root(&self.inferior, board, mover);
+        let children = root.board.empty_cells().iter().map(|cell| root.after(&self.inferior, cell));
         for position in children.chain([root]) {
-            if let Some(entry) = self.shared.recall(&position)
+            if let Some(entry) = self.recall(&position)
                 && let Some(proof) = position.proof(&entry)
             {
                 let Entry { best: best_move, carrier, work, .. } = entry;
                 let solved = Solved { winner: proof.winner(), best_move, carrier, work };
-                database.put(&position.board, position.mover, solved);
+                store.put(&position.board, position.mover, solved);
                 // A search from above asks for `board` itself, even if more could be filled in.
                 if position.mover == mover {
-                    database.put(board, mover, Solved { carrier: proof.carrier(), ..solved });
+                    store.put(board, mover, Solved { carrier: proof.carrier(), ..solved });
                 }
             }
         }
@@ -66,13 +64,16 @@ impl Solver {
 
     /// Takes in every stored result one move below `root`. The search alone would meet them only
     /// in its own order, perhaps after a move that is far harder.
-    pub(super) fn recall_moves(&self, root: &Position, scratch: &mut Scratch, control: &Control) {
-        if self.shared.database.is_some()
-            && let Some(entry) = Dfpn::new(&self.shared, scratch, control).search_alone(root, 0)
-        {
-            let mut node = Node { position: root, entry, window: Vec::new() };
-            node.absorb_stored(&self.shared);
-            self.shared.table.update(root, &mut node.entry, 0);
+    pub fn recall_moves(&self, root: &Position, workspace: &mut Workspace, stop: &dyn Stop) {
+        if self.store.is_none() {
+            return;
+        }
+        let mut descent = Descent::alone(self, *root);
+        descent.step(workspace, 0, stop);
+        if let Some(entry) = descent.into_entry() {
+            let mut node = Node { position: *root, entry, window: Vec::new() };
+            node.absorb_stored(self);
+            self.table.update(root, &mut node.entry, 0);
         }
     }
 }
@@ -86,8 +87,8 @@ mod tests {
     use super::*;
     use crate::board::Size;
     use crate::board::exhaustive::{TestRng, random_board, seeded};
-    use crate::params::Settings;
-    use crate::solver::SolveRequest;
+    use crate::engine::Settings;
+    use crate::solver::{Database, SolveRequest, Solver};
 
     /// Solves with one node at a time, by either of the best moves, keeping nothing but the database.
     fn split(solver: &mut Solver, board: &Board, mover: Color, rng: &mut TestRng) -> (Color, u32) {
@@ -97,7 +98,8 @@ mod tests {
             if let Some(winner) = solver.solve(board, mover, SolveRequest::new().nodes(1)).winner {
                 return (winner, splits);
             }
-            let child = solver.candidates(board, mover).iter().take(2).choose(rng).unwrap().board;
+            let child =
+                solver.dfpn().open_moves(board, mover).iter().take(2).choose(rng).unwrap().board;
             splits += 1 + split(solver, &child, !mover, rng).1;
         }
         panic!("a proved move stays open in {board:?}");
@@ -109,7 +111,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let database = Arc::new(Database::open(folder.path().join("a.db")).unwrap());
         let exported = Database::open(folder.path().join("top.db")).unwrap();
-        let settings = Settings { tt_size: 1024, ..Settings::default() };
+        let settings = Settings::default().with("tt_size 1024");
         let (mut solver, mut whole) = (Solver::new(&settings), Solver::new(&settings));
         solver.set_database(Some(database));
         let (mut rng, mut splits) = (seeded(21), 0);
@@ -117,7 +119,7 @@ mod tests {
             let board = random_board(&mut rng, Size::square(6).unwrap(), 29);
             let (winner, count) = split(&mut solver, &board, mover, &mut rng);
             splits += count;
-            solver.save_top_proofs(&board, mover, &exported);
+            solver.dfpn().save_top_proofs(&board, mover, &exported);
             let Solved { carrier, best_move, .. } = exported.get(&board, mover).unwrap();
             let conceded = board.with(!winner, board.empty_cells() - carrier);
             let key = best_move.filter(|_| winner == mover);

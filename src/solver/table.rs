@@ -58,11 +58,20 @@ impl Table {
     ///
     /// Two open entries are never merged. They may have kept different members of a set of
     /// equivalent moves, and the intersection of their live moves could then lose the winner.
+    ///
+    /// # Panics
+    /// `entry` and the table name different winners, so one of the two proofs is false.
     pub fn update(&self, position: &Position, entry: &mut Entry, added_work: u64) {
         let mut stored = entry.mapped(|cell| position.orientation.apply(cell));
         let mut shard = self.shard(position.key).lock();
         match shard.find(position.key) {
-            Some(known) if known.mover_wins().is_some() => {
+            Some(known) if known.is_solved() => {
+                assert!(
+                    !entry.is_solved() || entry.winner() == known.winner(),
+                    "{:?} with {} to move is proved for both players",
+                    position.board,
+                    position.mover
+                );
                 *entry = known.mapped(|cell| position.orientation.revert(cell));
             }
             Some(known) => {
@@ -116,6 +125,25 @@ impl Shard {
             for (key, entry) in old.slots.iter().flatten() {
                 self.insert(*key, entry);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::exhaustive::board;
+    use crate::board::{CellSet, Color};
+    use crate::inferior::Inferior;
+    use crate::solver::entry::Side;
+
+    #[test]
+    #[should_panic(expected = "proved for both players")]
+    fn an_entry_that_is_proved_both_ways_is_a_panic() {
+        let position = Position::root(&Inferior::builtin(), &board("7", "a3", ""), Color::White);
+        let table = Table::new(16);
+        for winner in [Side::Mover, Side::Opponent] {
+            table.update(&position, &mut Entry::solved(winner, None, CellSet::EMPTY, 1), 0);
         }
     }
 }

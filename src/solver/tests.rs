@@ -5,12 +5,14 @@ use rand::RngExt;
 use super::*;
 use crate::board::exhaustive::{Exhaustive, board, random_board, random_open_board, seeded};
 use crate::board::{Board, Color, Size};
-use crate::control::{Control, StopFlag};
+use crate::engine::{Settings, StopFlag};
 use crate::net::Network;
-use crate::params::{MoveOrder, Settings};
+use crate::stop::Never;
 
 fn solver(threads: u64, tt_size: u64) -> Solver {
-    Solver::new(&Settings { threads, tt_size, thread_work: 2, ..Settings::default() })
+    Solver::new(
+        &Settings::default().with(&format!("threads {threads} tt_size {tt_size} thread_work 2")),
+    )
 }
 
 fn check_against_exhaustive_search(mut solver: Solver, seed: u64) {
@@ -37,13 +39,13 @@ fn one_thread_equals_exhaustive_search() {
 
 #[test]
 fn resistance_ordering_equals_exhaustive_search() {
-    let settings = Settings { move_order: MoveOrder::Resistance, ..Settings::default() };
+    let settings = Settings::default().with("move_order resistance");
     check_against_exhaustive_search(Solver::new(&settings), 6);
 }
 
 #[test]
 fn the_order_of_moves_changes_the_effort_but_not_the_result() {
-    let by_resistance = Settings { move_order: MoveOrder::Resistance, ..Settings::default() };
+    let by_resistance = Settings::default().with("move_order resistance");
     let mut solvers = [Solver::new(&by_resistance), solver(1, 1 << 16), solver(1, 1 << 16)];
     let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/network-v1.safetensors");
     solvers[2].set_network(Network::load(fixture).unwrap());
@@ -66,7 +68,7 @@ fn deeper_results_agree_across_moves_threads_tables_and_proof_sets() {
     let (mut rng, mut searched) = (seeded(9), 0);
     let (mut plain, mut team, mut cramped) =
         (solver(1, 1 << 16), solver(3, 1 << 16), solver(1, 16));
-    let mut scratch = plain.scratch();
+    let mut workspace = plain.new_workspace();
     while searched < 25 {
         let size = Size::new(rng.random_range(5..=6), rng.random_range(5..=6)).unwrap();
         let stones = rng.random_range(3..8);
@@ -77,14 +79,14 @@ fn deeper_results_agree_across_moves_threads_tables_and_proof_sets() {
             continue;
         }
         searched += 1;
-        let proof = plain.prove(&mut scratch, &board, mover, 0, &Control::default()).unwrap();
+        let proof = plain.dfpn().prove(&mut workspace, &board, mover, 0, &Never).unwrap();
         let winner = proof.winner();
         let wins = |solver: &mut Solver, board: &Board, mover| {
             solver.solve(board, mover, SolveRequest::new()).winner == Some(winner)
         };
         assert!(wins(&mut team, &board, mover) && wins(&mut cramped, &board, mover), "{board:?}");
         let mut line = (board, mover);
-        for cell in plain.main_line(&board, mover) {
+        for cell in plain.dfpn().main_line(&board, mover) {
             line = (line.0.with(line.1, cell), !line.1);
             assert!(wins(&mut team, &line.0, line.1), "{board:?} {cell}");
         }
@@ -99,7 +101,7 @@ fn deeper_results_agree_across_moves_threads_tables_and_proof_sets() {
 /// Lemmas carry a flaw in one proof to many positions, where the plain search then disagrees.
 #[test]
 fn lemmas_change_no_result() {
-    let mut without = Solver::new(&Settings { lemmas: 0, ..Settings::default() });
+    let mut without = Solver::new(&Settings::default().with("lemmas 0"));
     let (mut with, empty) = (solver(1, 1 << 16), board("6", "", ""));
     let [plain, helped] = [&mut without, &mut with]
         .map(|solver| solver.winning_moves(&empty, Color::Black, SolveRequest::new()));
@@ -132,10 +134,31 @@ fn a_stopped_solve_claims_nothing() {
 #[test]
 fn budgeted_calls_add_up_to_a_proof() {
     let (solver, board) = (solver(1, 1 << 16), board("6", "a3", ""));
-    let mut scratch = solver.scratch();
+    let mut workspace = solver.new_workspace();
     let mut attempts =
-        (0..1000).map(|_| solver.prove(&mut scratch, &board, Color::White, 3, &Control::default()));
+        (0..1000).map(|_| solver.dfpn().prove(&mut workspace, &board, Color::White, 3, &Never));
     assert_eq!(attempts.next(), Some(None));
     assert_eq!(attempts.flatten().next().unwrap().winner(), Color::Black);
-    assert_eq!(solver.known_winner(&board, Color::White), Some(Color::Black));
+    assert_eq!(solver.dfpn().known_winner(&board, Color::White), Some(Color::Black));
+}
+
+#[test]
+fn the_size_of_the_steps_does_not_change_the_search() {
+    let search = |tt_size, budget| {
+        let solver = solver(1, tt_size);
+        let (dfpn, workspace) = (solver.dfpn(), &mut solver.new_workspace());
+        let root = Position::root(dfpn.inferior(), &board("6", "a3", ""), Color::White);
+        let mut descent = Descent::alone(dfpn, root);
+        while !descent.is_over() {
+            let before = descent.work();
+            descent.step(workspace, budget, &Never);
+            assert!(descent.work() - before <= budget);
+        }
+        (descent.work(), descent.finish().unwrap())
+    };
+    for tt_size in [16, 1 << 16] {
+        let whole = search(tt_size, u64::MAX);
+        assert!(whole.0 > 10, "{whole:?}");
+        assert_eq!([search(tt_size, 1), search(tt_size, 7)], [whole; 2]);
+    }
 }

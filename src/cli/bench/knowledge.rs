@@ -8,10 +8,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{PATIENCE, place_stones, start};
 use crate::board::{Board, Cell, CellSet, Color, Size};
-use crate::control::Control;
 use crate::gtp::client::Client;
 use crate::inferior::{FillKind, Inferior};
 use crate::knowledge::{Analyzer, Verdict};
+use crate::stop::Never;
 
 /// A name, the side of the board, and the fewest and most stones.
 const SETS: [(&str, usize, usize, usize); 4] = [
@@ -73,7 +73,7 @@ fn play_opening(
 ) -> Position {
     let (mut board, mut mover, mut ranked) = (Board::new(size), Color::Black, Vec::new());
     for played in 0..stones {
-        analyzer.survey(&board, &Control::default());
+        analyzer.survey(&board, &Never);
         let must_play = analyzer.connections(!mover).threats(board.empty_cells()).must_play;
         let choices = if must_play.is_empty() { board.empty_cells() } else { must_play };
         analyzer.rank(choices, &mut ranked);
@@ -99,7 +99,7 @@ fn best_of_passes(
 
 fn analyze(analyzer: &mut Analyzer, (board, mover): &Position) -> Sample {
     let started = Instant::now();
-    let analysis = analyzer.analyze_board(board, *mover, FillKind::All, &Control::default());
+    let analysis = analyzer.analyze_board(board, *mover, FillKind::All, &Never);
     let left = match analysis.expect("nothing stops the analysis").verdict {
         Verdict::Proved(_) => 0,
         Verdict::Open(choices) => choices.consider.len(),

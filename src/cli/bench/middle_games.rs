@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::board::{Board, Color, Size};
 use crate::cli::solve::suite::Case;
-use crate::params::Settings;
+use crate::engine::Settings;
 use crate::solver::{SolveRequest, Solver};
 
 /// The side of each board, and how many stones it gets.

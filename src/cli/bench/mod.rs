@@ -46,7 +46,7 @@ enum Benchmark {
     /// Processor time to solve positions, and whether the peer finds the same winners
     Solver(solver::Args),
     /// One number from fixed searches and solves, which changes only if their results do
-    Signature,
+    Signature(signature::Args),
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
@@ -59,10 +59,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         Some(Benchmark::Network(_)) if peer.is_some() => anyhow::bail!("bench network has no peer"),
         Some(Benchmark::Network(args)) => network::run(args),
         Some(Benchmark::Solver(args)) => solver::run(args, peer),
-        Some(Benchmark::Signature) if peer.is_some() => {
+        Some(Benchmark::Signature(_)) if peer.is_some() => {
             anyhow::bail!("bench signature has no peer")
         }
-        Some(Benchmark::Signature) => signature::run(),
+        Some(Benchmark::Signature(args)) => signature::run(args),
     }
 }
 

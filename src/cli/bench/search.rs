@@ -68,7 +68,8 @@ pub fn run(args: &Args, peer: Option<&str>) -> anyhow::Result<()> {
 }
 
 fn own_rate(settings: &Settings, num_threads: u64, size: Size, opening: Cell) -> f64 {
-    let mut engine = Engine::new(Settings { num_threads, ..settings.clone() }, 1);
+    let mut engine = Engine::new(settings.clone(), 1);
+    engine.settings_mut().search.cpu.num_threads = num_threads;
     let board = Board::new(size).with(Color::Black, opening);
     let report = engine.analyze(&board, Color::White, Request::new().time(SEARCH_TIME));
     report.simulations as f64 / report.elapsed.as_secs_f64()

@@ -8,7 +8,8 @@ use std::io::{self, Write};
 
 use crate::board::{Board, Color, Game, Size};
 use crate::engine::{Engine, Network, Report, Request, Settings, StopFlag};
-use crate::selfplay::{Plan, Shard};
+use crate::net::KernelChoice;
+use crate::selfplay::{SelfPlay, Shard};
 use crate::solver::{SolveRequest, Solver};
 
 /// Low thresholds, so that short searches call knowledge and the solver inside the tree.
@@ -33,12 +34,20 @@ const SOLVES: [(&str, usize, &str, u64); 4] = [
     ("tt_size 16 lemmas 0", 6, "b2", u64::MAX),
 ];
 
-pub fn run() -> anyhow::Result<()> {
-    Ok(writeln!(io::stdout(), "{}", signature()?)?)
+#[derive(clap::Args)]
+pub struct Args {
+    /// The instructions that run the network
+    #[arg(long, value_enum, default_value = "fastest")]
+    kernel: KernelChoice,
 }
 
-fn signature() -> anyhow::Result<u32> {
-    let mut signature = Signature::default();
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    Ok(writeln!(io::stdout(), "{}", signature(args.kernel)?)?)
+}
+
+fn signature(kernel: KernelChoice) -> anyhow::Result<u32> {
+    let mut signature = Signature { kernel, hasher: crc32fast::Hasher::new() };
+    let settings = |group, words| settings(kernel, group, words);
     for (words, side, moves, length) in GAMES {
         signature.play(settings("param_mohex", words)?, opening(side, moves)?, length)?;
     }
@@ -52,12 +61,13 @@ fn signature() -> anyhow::Result<u32> {
     }
     signature.find_winning_moves(&settings("param_dfpn", "")?, &Board::new(Size::square(5)?));
     signature.self_play()?;
-    Ok(signature.0.finalize())
+    Ok(signature.hasher.finalize())
 }
 
 /// `words` are keys of `group`, each followed by its value.
-fn settings(group: &str, words: &str) -> anyhow::Result<Settings> {
+fn settings(kernel: KernelChoice, group: &str, words: &str) -> anyhow::Result<Settings> {
     let mut settings = Settings::default();
+    settings.search.cpu.kernel = kernel;
     settings.set("param_book", "use_book", "0")?;
     settings.set("param_mohex", "max_time", "1e9")?;
     for [key, value] in words.split_whitespace().collect::<Vec<_>>().as_chunks().0 {
@@ -74,12 +84,14 @@ fn opening(side: usize, moves: &str) -> anyhow::Result<Game> {
     Ok(game)
 }
 
-#[derive(Default)]
-struct Signature(crc32fast::Hasher);
+struct Signature {
+    kernel: KernelChoice,
+    hasher: crc32fast::Hasher,
+}
 
 impl Signature {
     fn add(&mut self, item: impl Display) {
-        self.0.update(format!("{item} ").as_bytes());
+        self.hasher.update(format!("{item} ").as_bytes());
     }
 
     /// One engine plays both sides, so that each search reuses the tree of the one before.
@@ -94,7 +106,7 @@ impl Signature {
                 break;
             }
         }
-        self.add(engine.solver_mut().nodes());
+        self.add(engine.solver_mut().dfpn().nodes());
         Ok(())
     }
 
@@ -121,7 +133,8 @@ impl Signature {
     }
 
     fn self_play(&mut self) -> anyhow::Result<()> {
-        let plan = Plan {
+        let games = SelfPlay {
+            kernel: self.kernel,
             network: Network::builtin(),
             sizes: vec!["8".parse().map_err(anyhow::Error::msg)?],
             games: 3,
@@ -130,10 +143,10 @@ impl Signature {
             seed: 1,
         };
         let mut shard = Shard::default();
-        plan.play(1, &StopFlag::new(), |played| {
+        games.play(1, &StopFlag::new(), |played| {
             played.examples.iter().for_each(|example| shard.push(example));
         });
-        self.0.update(&shard.to_bytes());
+        self.hasher.update(&shard.to_bytes());
         Ok(())
     }
 }
@@ -145,6 +158,6 @@ mod tests {
 
     #[test]
     fn the_signature_is_unchanged() {
-        assert_eq!(super::signature().unwrap(), SIGNATURE);
+        assert_eq!(super::signature(super::KernelChoice::Fastest).unwrap(), SIGNATURE);
     }
 }

@@ -17,7 +17,7 @@ use crate::cli::network::NetworkArg;
 use crate::cli::position::words;
 use crate::cli::signals::interrupt_flag;
 use crate::control::Control;
-use crate::params::{PARAMS, Settings};
+use crate::engine::Settings;
 use crate::solver::{Database, Solver};
 
 /// The pause between saves, in times that the last one took, and at the least.
@@ -89,10 +89,10 @@ impl Args {
         // A key may be transposed, so it does not tell which way round a rectangle is played.
         let own = sizes.first().copied().filter(|size| sizes.len() == 1 && size.is_square());
         let size = self.size.or(own).context("name the board with --size")?;
-        let mut settings =
-            Settings { max_games: self.simulations, reuse_subtree: false, ..Settings::default() };
+        let mut settings = Settings::default();
+        (settings.limits.max_games, settings.search.tree.reuse_subtree) = (self.simulations, false);
         for [key, value] in self.set.as_chunks().0 {
-            let solves = PARAMS.iter().any(|one| one.key == key && one.group == "param_dfpn");
+            let solves = settings.get("param_dfpn", key).is_ok();
             settings.set(if solves { "param_dfpn" } else { "param_mohex" }, key, value)?;
         }
         let start =

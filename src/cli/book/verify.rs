@@ -10,7 +10,7 @@ use super::summary;
 use crate::book::Book;
 use crate::cli::flags::{all_cores, seconds, set_all, thread_count};
 use crate::cli::meter::Meter;
-use crate::params::Settings;
+use crate::engine::Settings;
 use crate::solver::{Progress, SolveRequest, Solver};
 
 #[derive(clap::Args)]
@@ -34,7 +34,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let threads = args.threads.unwrap_or_else(all_cores);
-    let mut settings = Settings { threads, ..Settings::default() };
+    let mut settings = Settings::default();
+    settings.solve.threads = threads;
     set_all(&mut settings, "param_dfpn", &args.set)?;
     let books = args.files.iter().map(|path| Book::read(path)).collect::<Result<Vec<_>, _>>()?;
     let mut all_hold = true;
@@ -44,7 +45,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         for (done, claim) in claims.iter().enumerate() {
             meter.count((done, claims.len()), "proofs");
             let mut show = |_: &Progress| meter.count((done, claims.len()), "proofs");
-            let request = SolveRequest::new().time(args.time.unwrap_or(settings.solve_time()));
+            let request = SolveRequest::new().time(args.time.unwrap_or(settings.solve.time()));
             match claim.check(&mut solver, request.on_progress(&mut show)) {
                 Some(true) => confirmed += 1,
                 Some(false) => writeln!(io::stdout(), "false: {claim}")?,

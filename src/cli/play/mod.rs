@@ -46,10 +46,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let game = record.game.clone();
     let seconds = args.time.map(|time| time.as_secs_f64().to_string());
     let time_flag = seconds.as_ref().map(|seconds| format!(" --time {seconds}"));
+    let adviser = Settings { book: args.engine.settings().book, ..Settings::default() };
     let engine = |mut settings: Settings| -> anyhow::Result<Engine> {
-        settings.allow_swap = !args.no_swap;
+        settings.game.allow_swap = !args.no_swap;
         settings.set("param_mohex", "max_time", seconds.as_deref().unwrap_or("2"))?;
-        settings.num_threads = args.threads;
+        settings.search.cpu.num_threads = args.threads;
         let mut engine = Engine::new(settings, args.engine.seed());
         engine.set_network(args.engine.network.load()?);
         *engine.book_mut() = args.engine.book()?;
@@ -58,10 +59,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let table = Table {
         human: args.human.unwrap_or(game.to_move()),
         opponent: engine(args.engine.settings())?,
-        adviser: engine(Settings {
-            use_book: args.engine.settings().use_book,
-            ..Settings::default()
-        })?,
+        adviser: engine(adviser)?,
         other_flags: time_flag.unwrap_or_default() + &args.engine.file_flags(),
         console: Console::open()?,
         saved: game.clone(),

@@ -7,9 +7,8 @@ use std::path::PathBuf;
 use super::command::{Command, HELP};
 use super::console::Console;
 use crate::board::{Color, Game, Move};
-use crate::engine::{Candidate, Engine, Value};
+use crate::engine::{Candidate, Engine, FULL_STRENGTH, Player, Value};
 use crate::files::{FileKind, check_replaceable};
-use crate::params::{FULL_STRENGTH, Player};
 use crate::record::Record;
 use crate::study::{TextBoard, chance};
 
@@ -75,7 +74,7 @@ impl Table {
     }
 
     fn may_swap(&self) -> bool {
-        self.opponent.settings().allow_swap && self.game.can_swap(self.human)
+        self.opponent.settings().game.allow_swap && self.game.can_swap(self.human)
     }
 
     fn still_open(&self) -> Result<(), String> {
@@ -84,7 +83,7 @@ impl Table {
 
     fn take_turn(&mut self, action: Move) -> Result<(), String> {
         self.still_open()?;
-        if action.is_swap() && !self.opponent.settings().allow_swap {
+        if action.is_swap() && !self.opponent.settings().game.allow_swap {
             return Err("this game has no swap rule".to_owned());
         }
         self.game.play(self.human, action).map_err(|why| why.to_string())
@@ -132,7 +131,7 @@ impl Table {
             return Ok("Swap: the first stone is too good to leave.".to_owned());
         }
         let mut candidates = decision.report.candidates.into_iter();
-        if adviser.settings().allow_swap && game.can_be_swapped(*human) {
+        if adviser.settings().game.allow_swap && game.can_be_swapped(*human) {
             let even = Vec::from_iter(candidates.next());
             let advice = "1 is the most even first stone; a stronger one would be swapped.";
             return Ok(self.draw(&even) + advice);
@@ -208,9 +207,9 @@ impl Table {
     fn flags(&self) -> String {
         let settings = self.opponent.settings();
         let flags = [
-            (settings.level != FULL_STRENGTH, format!(" --level {}", settings.level)),
-            (settings.player == Player::AlphaBeta, " --player alphabeta".to_owned()),
-            (!settings.allow_swap, " --no-swap".to_owned()),
+            (settings.play.level != FULL_STRENGTH, format!(" --level {}", settings.play.level)),
+            (settings.game.player == Player::AlphaBeta, " --player alphabeta".to_owned()),
+            (!settings.game.allow_swap, " --no-swap".to_owned()),
             (true, self.other_flags.clone()),
         ];
         flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect()

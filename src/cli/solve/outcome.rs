@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::suite::Case;
 use crate::board::{CellSet, Color};
-use crate::solver::{Candidate, MoveMap, Solution};
+use crate::solver::{MoveMap, OpenMove, Solution};
 use crate::study::{spaced, strings};
 
 pub struct Outcome {
@@ -17,7 +17,7 @@ pub struct Outcome {
     /// The value of each move, if all winning moves were asked for.
     moves: Option<MoveMap>,
     /// The moves that are left to settle an unsolved position.
-    candidates: Vec<Candidate>,
+    candidates: Vec<OpenMove>,
 }
 
 impl Outcome {
@@ -25,7 +25,7 @@ impl Outcome {
         case: &Case,
         solution: Solution,
         moves: Option<MoveMap>,
-        candidates: Vec<Candidate>,
+        candidates: Vec<OpenMove>,
     ) -> Self {
         Self { case: case.clone(), solution, moves, candidates }
     }
@@ -127,7 +127,7 @@ impl Serialize for Outcome {
     }
 }
 
-fn candidate_json(Candidate { status, board }: &Candidate) -> Value {
+fn candidate_json(OpenMove { status, board }: &OpenMove) -> Value {
     json!({
         "move": status.cell.to_string(),
         "proof": status.proof,

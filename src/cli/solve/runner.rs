@@ -14,10 +14,10 @@ use crate::cli::meter::Meter;
 use crate::cli::outputs;
 use crate::cli::signals::interrupt_flag;
 use crate::control::StopFlag;
+use crate::engine::Settings;
 use crate::files::FileKind;
 use crate::net::Network;
-use crate::params::Settings;
-use crate::solver::{Database, Progress, SolveRequest, Solver};
+use crate::solver::{Database, Dfpn, Progress, SolveRequest, Solver};
 
 #[derive(clap::Args)]
 pub struct SolverFlags {
@@ -58,9 +58,10 @@ pub struct SolverFlags {
 
 impl SolverFlags {
     fn settings(&self) -> anyhow::Result<Settings> {
-        let mut settings = Settings { threads: self.threads, ..Settings::default() };
+        let mut settings = Settings::default();
+        settings.solve.threads = self.threads;
         if let Some(megabytes) = self.memory {
-            let entries = u64::from(megabytes) * 1_000_000 / Solver::ENTRY_BYTES as u64;
+            let entries = u64::from(megabytes) * 1_000_000 / Dfpn::ENTRY_BYTES as u64;
             let set = settings.set("param_dfpn", "tt_size", &entries.to_string());
             set.with_context(|| format!("--memory {megabytes}"))?;
         }
@@ -94,7 +95,7 @@ impl<'a> Runner<'a> {
         }
         solver.set_database(database.clone());
         let interrupt = interrupt_flag()?;
-        let time = flags.time.unwrap_or(settings.solve_time());
+        let time = flags.time.unwrap_or(settings.solve.time());
         Ok(Self { flags, solver, time, database, top_proofs, interrupt, ran_out_of_nodes: false })
     }
 
@@ -117,9 +118,9 @@ impl<'a> Runner<'a> {
             self.solver.winning_moves(&case.board, case.mover, request.on_progress(&mut show))
         });
         if let Some((database, _)) = &self.top_proofs {
-            self.solver.save_top_proofs(&case.board, case.mover, database);
+            self.solver.dfpn().save_top_proofs(&case.board, case.mover, database);
         }
-        let candidates = self.solver.candidates(&case.board, case.mover);
+        let candidates = self.solver.dfpn().open_moves(&case.board, case.mover);
         let outcome = Outcome::new(case, solution, moves, candidates);
         self.ran_out_of_nodes |= !outcome.is_complete() && outcome.nodes() >= nodes;
         outcome

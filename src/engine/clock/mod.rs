@@ -1,6 +1,6 @@
 //! One player's clock, and the time that a move may take from it.
 //!
-//! A move gets a target, which the search shortens or stretches (`mcts::pace`), and a limit.
+//! A move gets a target, which the search shortens or stretches (`Pacer`), and a limit.
 //!
 //! Invariant: a player who takes the limit and the overhead on every move fills the board in time,
 //! if the clock covers the overhead at all.
@@ -13,7 +13,7 @@ use std::time::Duration;
 pub use haste::move_in_haste;
 pub use overhead::Overhead;
 
-use super::Settings;
+use super::params::ClockParams;
 use crate::board::Board;
 
 /// Kept back against a stall of the machine, together with one part in `RESERVE_PARTS` of the time.
@@ -135,8 +135,8 @@ impl Clock {
     }
 
     /// The time for the next move on `board`.
-    pub fn budget(&self, board: &Board, settings: &Settings, overhead: &Overhead) -> Budget {
-        let lag = overhead.per_move(Duration::from_secs_f64(settings.lag));
+    pub fn budget(&self, board: &Board, params: &ClockParams, overhead: &Overhead) -> Budget {
+        let lag = overhead.per_move(Duration::from_secs_f64(params.lag));
         let most_moves = most_moves(board);
         let (increment, ceiling) = match self.overtime {
             // The increment comes only after the move, so it cannot be spent ahead.
@@ -150,7 +150,7 @@ impl Clock {
             (usable(period.time, lag * period.stones), period.stones)
         });
         let income = increment.saturating_sub(lag) + period / stones;
-        if settings.split_time_evenly {
+        if params.split_time_evenly {
             return Budget::fixed((income + spare / most_moves).min(ceiling));
         }
         let target = income + spare / moves_that_matter(board);

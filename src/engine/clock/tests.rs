@@ -32,11 +32,11 @@ fn a_player_who_takes_every_limit_and_lags_still_fills_the_board_in_time() {
         (60, capped, 0.3),
     ] {
         for (side, split_time_evenly) in [(5, false), (19, false), (5, true), (19, true)] {
-            let settings = Settings { lag, split_time_evenly, ..Settings::default() };
+            let params = ClockParams { lag, split_time_evenly, ..ClockParams::default() };
             let mut clock = Clock::new(SECOND * main, overtime);
             for board in turns(side) {
                 let Budget { target, limit } =
-                    clock.budget(&board, &settings, &Overhead::default());
+                    clock.budget(&board, &params, &Overhead::default());
                 let spent = limit.unwrap_or(target) + Duration::from_secs_f64(lag);
                 let allowed = clock.main + clock.period.map_or(Duration::ZERO, |it| it.time);
                 assert!(target < spent && spent < allowed, "{spent:?} of {clock:?}");
@@ -49,10 +49,10 @@ fn a_player_who_takes_every_limit_and_lags_still_fills_the_board_in_time() {
 
 /// The seconds that each move gets on 11x11, for a player who keeps to the targets.
 fn targets(overtime: Overtime, split_time_evenly: bool) -> Vec<f64> {
-    let settings = Settings { split_time_evenly, ..Settings::default() };
+    let params = ClockParams { split_time_evenly, ..ClockParams::default() };
     let mut clock = Clock::new(SECOND * 600, overtime);
     let spend = |board| {
-        let target = clock.budget(&board, &settings, &Overhead::default()).target;
+        let target = clock.budget(&board, &params, &Overhead::default()).target;
         clock.charge(target);
         target.as_secs_f64()
     };

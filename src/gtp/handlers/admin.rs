@@ -1,9 +1,9 @@
 //! Commands about the protocol itself.
 
+use crate::engine::{Setting, Settings};
 use crate::gtp::Session;
 use crate::gtp::call::{Call, DONE, Reply};
 use crate::gtp::commands::{self, COMMANDS, Command};
-use crate::params::PARAMS;
 
 pub fn list_commands(_: &mut Session, _: &Call<'_>) -> Reply {
     let mut names: Vec<_> = COMMANDS.iter().map(Command::name).collect();
@@ -20,9 +20,11 @@ pub fn help(_: &mut Session, call: &Call<'_>) -> Reply {
     let lines: Vec<_> = match call.args.first() {
         None => COMMANDS.iter().map(describe).collect(),
         Some(name) => {
-            let params = PARAMS.iter().filter(|param| param.group == name);
-            let keys = params
-                .map(|param| format!("  {} ({}): {}", param.key, (param.expected)(), param.doc));
+            let settings = Settings::default();
+            let params = settings.list().filter(|setting| setting.group == name);
+            let keys = params.map(|Setting { param, .. }| {
+                format!("  {} ({}): {}", param.key, (param.expected)(), param.doc)
+            });
             [describe(commands::find(name)?)].into_iter().chain(keys).collect()
         }
     };

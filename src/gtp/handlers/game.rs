@@ -92,7 +92,7 @@ pub fn final_score(session: &mut Session, _: &Call<'_>) -> Reply {
 pub fn all_legal_moves(session: &mut Session, call: &Call<'_>) -> Reply {
     call.optional::<Color>(0)?;
     let game = session.game();
-    let swap = (session.engine.settings().allow_swap && game.can_swap(Color::White))
+    let swap = (session.engine.settings().game.allow_swap && game.can_swap(Color::White))
         .then_some(Move::SwapPieces);
     let cells = game.board().empty_cells().iter().map(Move::Place);
     Ok(list([Move::Resign].into_iter().chain(swap).chain(cells)))

@@ -56,7 +56,7 @@ fn choose(session: &mut Session, call: &Call<'_>, color: Color, budget: Option<B
     let mut request = Request::new()
         .stop_on(&call.signals.interrupted)
         .budget(budget.unwrap_or(Budget::fixed(Duration::ZERO)));
-    if engine.settings().use_livegfx {
+    if engine.settings().play.use_livegfx {
         request = request.on_progress(&mut draw);
     }
     let hasty = budget.is_none().then(|| move_in_haste(&record.game.board_for(color), color));
@@ -75,7 +75,7 @@ fn choose(session: &mut Session, call: &Call<'_>, color: Color, budget: Option<B
 
 fn spell(session: &Session, action: Move) -> String {
     match action {
-        Move::SwapPieces if session.engine.settings().on_little_golem => "swap".to_owned(),
+        Move::SwapPieces if session.engine.settings().game.on_little_golem => "swap".to_owned(),
         _ => action.to_string(),
     }
 }

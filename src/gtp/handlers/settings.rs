@@ -2,19 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use crate::engine::{Setting, Settings};
 use crate::gtp::Session;
 use crate::gtp::call::{Call, DONE, Reply};
-use crate::params::{IGNORED, PARAMS, is_ignored};
-
-/// What a node costs MoHex, so that `max_nodes` bounds memory as it does there.
-const MOHEX_NODE_BYTES: u64 = 176;
-/// The node counts that lie within the range of `max_memory`.
-const NODES: (u64, u64) = ((1_u64 << 20).div_ceil(MOHEX_NODE_BYTES), (1 << 36) / MOHEX_NODE_BYTES);
+use crate::gtp::mohex_settings::{IGNORED, is_ignored, max_memory};
 
 /// Every group, and whether any of its keys has an effect.
 pub fn groups() -> BTreeMap<&'static str, bool> {
     let ignored = IGNORED.iter().map(|&(group, _)| (group, false));
-    ignored.chain(PARAMS.iter().map(|param| (param.group, true))).collect()
+    ignored.chain(Settings::default().list().map(|setting| (setting.group, true))).collect()
 }
 
 pub fn param(session: &mut Session, call: &Call<'_>) -> Reply {
@@ -25,9 +21,10 @@ pub fn param(session: &mut Session, call: &Call<'_>) -> Reply {
         [key, value] => (key.as_str(), value),
         [key] => return Err(format!("no value follows '{key}'").into()),
         _ => {
-            let params = PARAMS.iter().filter(|param| param.group == group);
-            let lines = params
-                .map(|param| format!("[{}] {} {}", param.widget, param.key, (param.get)(settings)));
+            let listed = settings.list().filter(|setting| setting.group == group);
+            let lines = listed.map(|Setting { param, value, .. }| {
+                format!("[{}] {} {value}", param.widget, param.key)
+            });
             return Ok([String::new()].into_iter().chain(lines).collect::<Vec<_>>().join("\n"));
         }
     };
@@ -41,8 +38,7 @@ pub fn param(session: &mut Session, call: &Call<'_>) -> Reply {
         }
         ("param_mohex", "max_nodes") => {
             let nodes = call.number(1, "a number of nodes", 1..=u64::MAX)?.unwrap_or_default();
-            let bytes = nodes.clamp(NODES.0, NODES.1) * MOHEX_NODE_BYTES;
-            settings.set(group, "max_memory", &bytes.to_string())?;
+            settings.set(group, "max_memory", &max_memory(nodes).to_string())?;
         }
         _ if is_ignored(group, key) => {
             if session.warned.insert(format!("{group} {key}")) {

@@ -15,9 +15,9 @@ pub fn solve_state(session: &mut Session, call: &Call<'_>) -> Reply {
     let (nodes, seconds) = (solution.nodes, solution.elapsed.as_secs_f32());
     let summary = format!("{verdict}, {nodes} nodes in {seconds:.2} s");
     log::info!("{summary}:{}", list(&solution.main_line));
-    if session.engine.settings().use_guifx {
+    if session.engine.settings().solve.use_guifx {
         // The last picture has no line of stones on it, and marks the move that wins.
-        let known = session.engine.solver_mut().moves(&board, mover);
+        let known = session.engine.solver_mut().dfpn().moves(&board, mover);
         let block = graphics::dfpn_result(&known, solution.winning_move, &summary);
         graphics::send(&mut session.output, Some(block));
     }
@@ -51,8 +51,8 @@ fn search<T>(
     let mut draw =
         |progress: &Progress| graphics::send(output, Some(graphics::dfpn(progress, &board, mover)));
     let mut request =
-        SolveRequest::new().stop_on(&call.signals.interrupted).time(engine.settings().solve_time());
-    if engine.settings().use_guifx {
+        SolveRequest::new().stop_on(&call.signals.interrupted).time(engine.settings().solve.time());
+    if engine.settings().solve.use_guifx {
         request = request.on_progress(&mut draw);
     }
     method(engine.solver_mut(), &board, mover, request)
@@ -65,7 +65,7 @@ pub fn clear_table(session: &mut Session, _: &Call<'_>) -> Reply {
 
 pub fn main_line(session: &mut Session, call: &Call<'_>) -> Reply {
     let (board, mover) = position(session, call)?;
-    Ok(list(session.engine.solver_mut().main_line(&board, mover)))
+    Ok(list(session.engine.solver_mut().dfpn().main_line(&board, mover)))
 }
 
 pub fn bounds(session: &mut Session, call: &Call<'_>) -> Reply {
@@ -81,7 +81,7 @@ pub fn work(session: &mut Session, call: &Call<'_>) -> Reply {
 
 fn label_moves(session: &mut Session, call: &Call<'_>, label: fn(&MoveStatus) -> String) -> Reply {
     let (board, mover) = position(session, call)?;
-    let known = session.engine.solver_mut().moves(&board, mover);
+    let known = session.engine.solver_mut().dfpn().moves(&board, mover);
     Ok(list(known.iter().map(|one| format!("{} {}", one.cell, label(one)))))
 }
 

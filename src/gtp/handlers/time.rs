@@ -32,8 +32,9 @@ fn stones(call: &Call<'_>, index: usize) -> Reply<u32> {
 /// Sets both clocks. With no `main` time they stop governing.
 fn start(session: &mut Session, main: Option<Duration>, overtime: Overtime) -> Reply {
     let settings = session.engine.settings_mut();
-    settings.use_time_management = main.is_some();
-    settings.game_time = main.map_or(Settings::default().game_time, |main| main.as_secs_f64());
+    settings.clock.use_time_management = main.is_some();
+    settings.game.game_time =
+        main.map_or(Settings::default().game.game_time, |main| main.as_secs_f64());
     session.clocks.restart_with(settings, overtime);
     DONE
 }

@@ -14,6 +14,8 @@ use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::params::choice;
+
 pub const MAX_ACTIVATION: u8 = 127;
 /// The cell itself and its six neighbours, row by row.
 pub const TAPS: usize = 7;
@@ -97,23 +99,52 @@ pub enum Kernel {
     Amx(amx::Amx),
 }
 
+choice! {
+    /// Which kernel runs the network.
+    KernelChoice {
+        /// The fastest that the processor has
+        Fastest = "fastest",
+        /// The fastest but AMX, which asks the system for larger signal stacks in the whole process
+        NoAmx = "no-amx",
+        /// Plain code, with no special instructions
+        Portable = "portable",
+    }
+}
+
+impl KernelChoice {
+    /// Only `Fastest` even asks whether AMX may be used.
+    pub fn kernel(self) -> Kernel {
+        match self {
+            Self::Fastest => Kernel::available().last(),
+            Self::NoAmx => Kernel::without_amx().last(),
+            Self::Portable => None,
+        }
+        .unwrap_or(Kernel::Portable)
+    }
+}
+
 impl Kernel {
     /// Slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
+        let kernels = Self::without_amx();
+        #[cfg(target_arch = "x86_64")]
+        let kernels = kernels.chain(amx::Amx::detect().map(Self::Amx));
+        kernels
+    }
+
+    fn without_amx() -> impl Iterator<Item = Self> {
         let kernels = [
             Some(Self::Portable),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             avx512::Avx512::detect().map(Self::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            amx::Amx::detect().map(Self::Amx),
         ];
         kernels.into_iter().flatten()
     }
 
     pub fn fastest() -> Self {
-        Self::available().last().unwrap_or(Self::Portable)
+        KernelChoice::Fastest.kernel()
     }
 
     pub fn name(self) -> &'static str {

@@ -3,19 +3,8 @@
 use std::cmp::Reverse;
 
 use super::DatabaseFault;
-use crate::board::{Board, Cell, CellSet, Color, Orientation, Size};
-
-/// What is known about a solved position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Solved {
-    pub winner: Color,
-    /// An empty cell: a winning move if the mover wins, and otherwise the longest defence.
-    pub best_move: Option<Cell>,
-    /// The winner's proof set, among the empty cells.
-    pub carrier: CellSet,
-    /// The nodes that the proof took.
-    pub work: u64,
-}
+use crate::board::{Board, Cell, Color, Orientation, Size};
+use crate::solver::Solved;
 
 /// A position turned so that Black is to move and its key is the smaller of the two rotations'.
 pub(super) struct Canonical {

@@ -21,10 +21,10 @@ use std::time::Duration;
 
 use crossbeam::channel::{self, RecvTimeoutError, Sender};
 
+use super::{ProofStore, Solved};
 use crate::board::{Board, Color};
 use buffer::Buffered;
 use entry::Canonical;
-pub(crate) use entry::Solved;
 pub use error::{DatabaseError, DatabaseFault};
 pub(crate) use source::Source;
 use store::{Change, Store};
@@ -123,15 +123,22 @@ impl Database {
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
+}
 
+impl ProofStore for Database {
     /// A proof that cannot be read counts as missing, and fails the next checkpoint.
-    pub(crate) fn get(&self, board: &Board, mover: Color) -> Option<Solved> {
+    fn get(&self, board: &Board, mover: Color) -> Option<Solved> {
         let position = Canonical::new(board, mover);
         let value = self.proofs.note(self.proofs.get(&position.key))??;
         self.proofs.note(position.decode(&value))
     }
 
-    pub(crate) fn put(&self, board: &Board, mover: Color, solved: Solved) {
+    /// It panics if the position has been proved for the other player, so that one proof is false.
+    fn put(&self, board: &Board, mover: Color, solved: Solved) {
+        assert!(
+            self.get(board, mover).is_none_or(|known| known.winner == solved.winner),
+            "{board:?} with {mover} to move is proved for both players"
+        );
         let position = Canonical::new(board, mover);
         let value = position.encode(solved);
         let is_due = self.proofs.note(self.proofs.put(position.key, value));

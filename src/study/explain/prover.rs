@@ -7,7 +7,8 @@ use crate::connect::{Connections, Effort, Goal, Link, Rule, Semi, TEMPLATES, Thr
 use crate::control::Control;
 use crate::inferior::{End, FillIn, FillKind, Inferior};
 use crate::knowledge::{Pairing, Proof, completing_cells, finishing_move, next_on_shortest_chain};
-use crate::solver::{Scratch, Solver};
+use crate::solver::Solver;
+use crate::workspace::Workspace;
 
 const EDGES: [End; 2] = [End::Edge(0), End::Edge(1)];
 /// The tests of connection spent on the pairing of one link.
@@ -20,7 +21,7 @@ pub struct Prover<'a> {
     pub(super) winner: Color,
     pub(super) control: Control,
     solver: &'a Solver,
-    scratch: Scratch,
+    workspace: Workspace,
     inferior: Inferior,
     connections: [Connections; 2],
 }
@@ -28,12 +29,13 @@ pub struct Prover<'a> {
 impl<'a> Prover<'a> {
     pub fn new(solver: &'a Solver, winner: Color, control: Control) -> Self {
         let connections = Color::BOTH.map(|color| Connections::new(color, &TEMPLATES));
-        let (scratch, inferior) = (solver.scratch(), Inferior::builtin());
-        Self { winner, control, solver, scratch, inferior, connections }
+        let (workspace, inferior) = (solver.new_workspace(), Inferior::builtin());
+        Self { winner, control, solver, workspace, inferior, connections }
     }
 
     pub(super) fn prove(&mut self, board: &Board, mover: Color, budget: u64) -> Option<Proof> {
-        let proof = self.solver.prove(&mut self.scratch, board, mover, budget, &self.control);
+        let proof =
+            self.solver.dfpn().prove(&mut self.workspace, board, mover, budget, &self.control);
         proof.filter(|proof| proof.winner() == self.winner)
     }
 

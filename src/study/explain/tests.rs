@@ -13,8 +13,8 @@ use crate::board::exhaustive::{
 use crate::connect::Rule;
 use crate::connect::link_game::LinkGame;
 use crate::control::Control;
+use crate::engine::Settings;
 use crate::inferior::End;
-use crate::params::Settings;
 use crate::record::Record;
 use crate::solver::{SolveRequest, Solver};
 

@@ -13,7 +13,7 @@ use std::time::Duration;
 use super::analysis::MAX_LINE;
 use crate::board::{Board, Cell, Color, Game, Move};
 use crate::control::Control;
-use crate::engine::{Engine, Request, Settings, Value};
+use crate::engine::{Engine, Request, Value};
 use crate::record::Record;
 use crate::solver::SolveRequest;
 
@@ -187,15 +187,12 @@ fn solve(engine: &mut Engine, position: &Position, time: Duration) -> Option<Lin
     let request = SolveRequest::new().time(time);
     let solution = engine.solver_mut().solve(&position.board, position.mover, request);
     let winner = position.board.winner().or(solution.winner)?;
-    Some(Line::new(Value::proved(winner == position.mover), &solution.main_line))
+    Some(Line::new(Value::proved(winner, position.mover), &solution.main_line))
 }
 
 fn estimate(engine: &mut Engine, position: &Position, time: Duration) -> Value {
-    let plain = Settings { knowledge_threshold: 0, reuse_subtree: false, ..*engine.settings() };
-    let settings = std::mem::replace(engine.settings_mut(), plain);
-    let report = engine.analyze(&position.board, position.mover, Request::new().time(time));
-    *engine.settings_mut() = settings;
-    report.value
+    let plain = engine.settings().search.without_proofs();
+    engine.analyze_with(&plain, &position.board, position.mover, Request::new().time(time)).value
 }
 
 fn judge(

@@ -3,6 +3,7 @@ use rand::seq::IteratorRandom;
 use super::*;
 use crate::board::Size;
 use crate::board::exhaustive::{Exhaustive, random_open_board, seeded};
+use crate::engine::Settings;
 
 fn review(record: Record, swap_rule: bool) -> Review {
     let plan = Plan { time: Duration::from_mins(10), threshold: 0.1, swap_rule };
@@ -36,7 +37,7 @@ fn mistakes_in_small_games_are_the_moves_that_give_away_a_win() {
         let mut last_mistake = 1;
         for ((number, one), (winning, is_mistake)) in review.numbered().zip(expected) {
             let winner = plain.winner(&one.board, !one.color);
-            assert_eq!(one.for_black, Value::proved(winner == Color::Black), "{game:?}");
+            assert_eq!(one.for_black, Value::proved(winner, Color::Black), "{game:?}");
             assert_eq!(one.is_mistake, is_mistake, "{game:?}");
             if is_mistake {
                 let better = one.best.as_ref().unwrap().moves[0];

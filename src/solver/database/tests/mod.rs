@@ -141,10 +141,22 @@ fn a_contradiction_fails_the_whole_merge() {
 }
 
 #[test]
+#[should_panic(expected = "proved for both players")]
+fn a_position_that_is_proved_both_ways_is_a_panic() {
+    let (folder, entries) = (tempdir().unwrap(), entries(6, 1));
+    let (database, (board, mover, solved)) = (filled(&folder, "a.db", &entries), entries[0]);
+    database.checkpoint().unwrap();
+    database.put(&board, mover, Solved { winner: !solved.winner, ..solved });
+}
+
+#[test]
 fn a_failure_in_the_background_fails_every_later_checkpoint() {
     let (folder, entries) = (tempdir().unwrap(), entries(6, 1));
     let (database, (board, mover, solved)) = (filled(&folder, "a.db", &entries), entries[0]);
-    database.put(&board, mover, Solved { winner: !solved.winner, ..solved });
+    database.checkpoint().unwrap();
+    let position = Canonical::new(&board, mover);
+    let contrary = position.encode(Solved { winner: !solved.winner, ..solved });
+    database.proofs.put(position.key, contrary).unwrap();
     for _ in 0..2 {
         let fault = database.checkpoint().unwrap_err().fault;
         assert!(matches!(fault, DatabaseFault::Contradiction(_)), "{fault}");

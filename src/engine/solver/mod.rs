@@ -1,0 +1,147 @@
+//! The solver as its users see it: whole solves, with a clock and as many threads as are asked for.
+
+mod call;
+mod request;
+mod solution;
+
+use std::sync::Arc;
+
+use super::Settings;
+use super::params::SolveParams;
+use crate::board::{Board, CellSet, Color};
+use crate::inferior::Inferior;
+use crate::knowledge::finishing_move;
+use crate::net::{Embedded, KernelChoice, Network};
+use crate::solver::{Database, Dfpn, Position, ProofStore};
+use crate::workspace::Workspace;
+use call::Call;
+pub use request::{Progress, SolveRequest};
+pub use solution::{MoveMap, Solution};
+
+/// Proves positions, and remembers what it proved from one call to the next.
+///
+/// ```
+/// use toluene::board::{Board, Color, Size};
+/// use toluene::engine::Settings;
+/// use toluene::solver::{SolveRequest, Solver};
+///
+/// let (mut solver, board) = (Solver::new(&Settings::default()), Board::new(Size::square(6)?));
+/// assert!(solver.solve(&board, Color::Black, SolveRequest::new()).nodes > 0);
+/// assert_eq!(solver.solve(&board, Color::Black, SolveRequest::new()).nodes, 0);
+/// solver.clear();
+/// assert!(solver.solve(&board, Color::Black, SolveRequest::new()).nodes > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver {
+    dfpn: Dfpn,
+    params: SolveParams,
+    kernel: KernelChoice,
+    /// One for each thread that has run.
+    workspaces: Vec<Workspace>,
+}
+
+impl Solver {
+    /// A solver that follows the `param_dfpn` settings, and `param_mohex kernel`.
+    pub fn new(settings: &Settings) -> Self {
+        let dfpn = Dfpn::new(&settings.dfpn, Embedded::Solver.network());
+        Self {
+            dfpn,
+            params: settings.solve,
+            kernel: settings.search.cpu.kernel,
+            workspaces: Vec::new(),
+        }
+    }
+
+    /// Orders moves by another network from now on. What is proved stays.
+    pub fn set_network(&mut self, network: Network) {
+        self.dfpn.network = network;
+    }
+
+    /// Empties the table. The database is left as it is.
+    pub fn clear(&mut self) {
+        self.dfpn.clear();
+    }
+
+    /// Sets the database that searches stop at and add their proofs to.
+    pub fn set_database(&mut self, database: Option<Arc<Database>>) {
+        self.dfpn.store = database.map(|database| database as Arc<dyn ProofStore>);
+    }
+
+    /// Finds who wins `board` with `mover` to move.
+    pub fn solve(&mut self, board: &Board, mover: Color, request: SolveRequest<'_>) -> Solution {
+        let (dfpn, workspaces) = self.lend(self.params.threads as usize);
+        let mut call = Call::new(dfpn, workspaces, (board, mover), request);
+        let proof = call.solve(&Position::root(dfpn.inferior(), board, mover));
+        let winning_move = proof
+            .filter(|proof| proof.winner() == mover && board.winner().is_none())
+            .and_then(|proof| finishing_move(board, &proof));
+        let mut main_line = dfpn.main_line(board, mover);
+        if winning_move.is_some() && main_line.first() != winning_move.as_ref() {
+            main_line = Vec::from_iter(winning_move);
+        }
+        let winner = proof.map(|proof| proof.winner());
+        Solution { winner, winning_move, main_line, nodes: call.nodes(), elapsed: call.elapsed() }
+    }
+
+    /// Solves the position after each move of `mover`, including those that knowledge would prune.
+    pub fn winning_moves(
+        &mut self,
+        board: &Board,
+        mover: Color,
+        request: SolveRequest<'_>,
+    ) -> MoveMap {
+        let (dfpn, workspaces) = self.lend(self.params.threads as usize);
+        let mut call = Call::new(dfpn, workspaces, (board, mover), request);
+        let (mut winning, mut losing) = (CellSet::EMPTY, CellSet::EMPTY);
+        let mut open = board.empty_cells();
+        // If the position is lost, one proof settles every move.
+        let root = Position::root(dfpn.inferior(), board, mover);
+        if call.solve(&root).is_some_and(|proof| proof.winner() != mover) {
+            losing = std::mem::take(&mut open);
+        }
+        while let Some(cell) = open.first() {
+            let child = Position::inner(dfpn.inferior(), &board.with(mover, cell), !mover);
+            let Some(proof) = call.solve(&child) else { break };
+            if proof.winner() == mover {
+                winning.insert(cell);
+            } else {
+                losing |= open - proof.carrier();
+            }
+            open -= winning | losing;
+        }
+        MoveMap { winning, losing, open, nodes: call.nodes(), elapsed: call.elapsed() }
+    }
+
+    /// The search itself, to step it or to read its table.
+    pub(crate) fn dfpn(&self) -> &Dfpn {
+        &self.dfpn
+    }
+
+    /// A workspace for a thread of the caller's own.
+    pub(crate) fn new_workspace(&self) -> Workspace {
+        Workspace::new(self.dfpn.inferior().clone(), self.kernel.kernel())
+    }
+
+    /// The search, and a workspace for each of `threads`.
+    pub(super) fn lend(&mut self, threads: usize) -> (&Dfpn, &mut [Workspace]) {
+        while self.workspaces.len() < threads {
+            self.workspaces.push(self.new_workspace());
+        }
+        (&self.dfpn, &mut self.workspaces[..threads])
+    }
+
+    /// Catches up with settings that have changed since [`Solver::new`].
+    pub(super) fn follow(&mut self, settings: &Settings) {
+        if self.kernel != settings.search.cpu.kernel {
+            self.workspaces.clear();
+        }
+        (self.params, self.kernel) = (settings.solve, settings.search.cpu.kernel);
+        self.dfpn.set_params(&settings.dfpn);
+    }
+
+    /// Analyses with other inferior-cell patterns from now on.
+    pub(super) fn set_inferior(&mut self, inferior: Inferior) {
+        self.dfpn.set_inferior(inferior);
+        self.workspaces.clear();
+    }
+}

@@ -1,0 +1,220 @@
+//! The player's proofs against plain exhaustive search.
+
+use std::time::Duration;
+
+use rand::RngExt;
+use rand::seq::IteratorRandom;
+
+use super::*;
+use crate::board::exhaustive::{Exhaustive, board, random_board, random_open_board, seeded};
+use crate::board::{Board, Cell, CellSet, Color, Game, Move, Size};
+use crate::solver::{SolveRequest, Solver};
+
+/// One simulation a move, so that only knowledge and remembered wins can keep a win.
+fn engine_without_search() -> Engine {
+    engine("max_games 1")
+}
+
+fn choose(engine: &mut Engine, board: &Board, mover: Color) -> (Cell, Value) {
+    let decision = engine.choose_move(&Game::from_setup(*board, mover), mover, Request::new());
+    let Move::Place(cell) = decision.action else { panic!("{} on {board:?}", decision.action) };
+    (cell, decision.report.value)
+}
+
+/// Checks that `mover` claims a win and completes a chain whatever the opponent replies.
+fn assert_wins_against_every_reply(engine: &mut Engine, board: &Board, mover: Color) {
+    let (cell, value) = choose(engine, board, mover);
+    assert_eq!(value, Value::Win, "{mover} on {board:?}");
+    let (board, memory) = (board.with(mover, cell), engine.wins);
+    if board.winner() != Some(mover) {
+        assert!(!board.empty_cells().is_empty(), "{mover} lost {board:?}");
+        for reply in board.empty_cells() {
+            engine.wins = memory;
+            assert_wins_against_every_reply(engine, &board.with(!mover, reply), mover);
+        }
+    }
+}
+
+#[test]
+fn a_claimed_win_is_won_against_every_reply() {
+    let (mut rng, mut engine, mut claims) = (seeded(10), engine_without_search(), 0);
+    for _ in 0..150 {
+        let board = random_open_board(&mut rng, 6, 12);
+        for mover in Color::BOTH {
+            if choose(&mut engine, &board, mover).1 == Value::Win {
+                assert_wins_against_every_reply(&mut engine, &board, mover);
+                claims += 1;
+            }
+        }
+    }
+    assert!(claims > 100, "{claims}");
+}
+
+#[test]
+fn a_proved_win_is_never_let_go_on_larger_boards() {
+    let (mut rng, mut engine) = (seeded(11), engine_without_search());
+    for _ in 0..40 {
+        let (mut board, mut winning) = (Board::new(Size::square(8).unwrap()), false);
+        while board.winner().is_none() {
+            let (cell, value) = choose(&mut engine, &board, Color::Black);
+            assert!(!winning || value == Value::Win, "{board:?}");
+            winning = value == Value::Win;
+            board = board.with(Color::Black, cell);
+            // Half the replies are the engine's own stubborn ones.
+            if let (None, Some(random)) =
+                (board.winner(), board.empty_cells().iter().choose(&mut rng))
+            {
+                let stubborn = rng.random_bool(0.5);
+                let reply =
+                    if stubborn { choose(&mut engine, &board, Color::White).0 } else { random };
+                board = board.with(Color::White, reply);
+            }
+        }
+        assert!(!winning || board.winner() == Some(Color::Black));
+    }
+}
+
+#[test]
+fn a_lost_position_is_defended_inside_the_winners_connection() {
+    let (cell, value) =
+        choose(&mut engine_without_search(), &board("5", "d2 c4", "a1"), Color::White);
+    assert_eq!(value, Value::Loss);
+    assert!("d1 e1 c3 d3 b5 c5".split(' ').any(|name| name.parse() == Ok(cell)), "{cell}");
+}
+
+#[test]
+fn proofs_by_minimax_alone_equal_exhaustive_search() {
+    let mut rng = seeded(12);
+    let mut engines =
+        EVALUATORS.map(|it| engine(&format!("{it} knowledge_threshold 0 expand_threshold 1")));
+    for round in 0..120 {
+        let engine = &mut engines[round % 2];
+        let board = random_open_board(&mut rng, 5, 8);
+        let mut exhaustive = Exhaustive::new(&board);
+        for mover in Color::BOTH {
+            let (cell, value) = choose(engine, &board, mover);
+            let report = engine.analyze(&board, mover, Request::new());
+            let winning = exhaustive.winning_moves(&board, mover);
+            assert_eq!(
+                report.value,
+                Value::proved(exhaustive.winner(&board, mover), mover),
+                "{board:?}"
+            );
+            assert!(value != Value::Win || winning.contains(cell), "{board:?}");
+        }
+    }
+}
+
+/// Positions too deep for exhaustive search are held to a solver of their own, over several moves,
+/// so that reused subtrees are checked too.
+#[test]
+fn proofs_in_the_tree_equal_the_solvers() {
+    EVALUATORS.into_iter().for_each(check_proofs_in_the_tree);
+}
+
+fn check_proofs_in_the_tree(evaluator: &str) {
+    let eager = "analysis_threshold 3 knowledge_threshold 3 expand_threshold 1 solver_threshold 0";
+    let mut engines = [
+        "num_threads 3 knowledge_threshold 0",
+        "num_threads 3",
+        "solver_threshold 8 solver_max_moves 361",
+        "use_parallel_solver 1",
+    ]
+    .map(|words| engine(&format!("{evaluator} max_games 300 {eager} {words}")));
+    let (mut rng, mut solver, mut proofs) = (seeded(13), Solver::new(&Settings::default()), 0);
+    for round in 0..100 {
+        let size = Size::new(rng.random_range(5..=6), 6).unwrap();
+        let (mut board, mut mover) = (random_board(&mut rng, size, size.area() - 3), Color::Black);
+        for _ in 0..3 {
+            let report = engines[round % 4].analyze(&board, mover, Request::new());
+            for candidate in
+                report.candidates.iter().filter(|it| !matches!(it.value, Value::Estimate(_)))
+            {
+                let after =
+                    solver.solve(&board.with(mover, candidate.cell), !mover, SolveRequest::new());
+                assert_eq!(
+                    candidate.value,
+                    Value::proved(after.winner.unwrap(), mover),
+                    "{board:?}"
+                );
+                proofs += usize::from(report.simulations > 0);
+            }
+            (board, mover) = (board.with(mover, report.candidates[0].cell), !mover);
+        }
+    }
+    assert!(proofs > 20, "{proofs}");
+}
+
+#[test]
+fn a_refuted_move_stays_refuted_when_the_root_is_filled_in_another_way() {
+    let (mut rng, mut refuted) = (seeded(14), 0);
+    for evaluator in EVALUATORS {
+        let eager = format!("{evaluator} analysis_threshold 5 knowledge_threshold 5 max_games 60");
+        for _ in 0..60 {
+            let mut engine = engine(&eager);
+            let board = random_board(&mut rng, Size::square(7).unwrap(), 39);
+            let mut losses = |time| {
+                let report = engine.analyze(&board, Color::Black, Request::new().time(time));
+                let (lost, others): (Vec<_>, Vec<_>) =
+                    report.candidates.iter().partition(|it| it.value == Value::Loss);
+                let is_open = matches!(report.value, Value::Estimate(_));
+                is_open.then(|| [lost, others].map(|list| list.iter().map(|it| it.cell).collect()))
+            };
+            // With no time, the root gets no analysis.
+            let lists: [Option<[CellSet; 2]>; 2] = [losses(Duration::MAX), losses(Duration::ZERO)];
+            if let [Some([lost, _]), Some([_, open])] = lists {
+                assert!(!lost.intersects(open), "{board:?}");
+                refuted += lost.len();
+            }
+        }
+    }
+    assert!(refuted > 10, "{refuted}");
+}
+
+#[test]
+fn a_search_for_the_reply_does_not_reverse_the_books_refusal_to_swap() {
+    let settings = Settings::default().with("allow_swap 1 max_games 30 max_time 1e3");
+    let (mut engine, mut game) = (Engine::new(settings, 1), Game::new(Size::square(9).unwrap()));
+    game.play(Color::Black, "e5".parse().unwrap()).unwrap();
+    // A book that takes the centre for a weak move, on too little work to name the reply.
+    let row = "9x9//e5 a1=0.900@1";
+    let text =
+        format!("toluene-book 1 positions 1\n{row} {:08x}\n", crc32fast::hash(row.as_bytes()));
+    *engine.book_mut() = crate::book::Book::parse(&text).unwrap().into();
+    let decision = engine.choose_move(&game, Color::White, Request::new());
+    assert!(decision.report.simulations > 0 && decision.report.value.win_rate() < 0.5);
+    assert!(!decision.action.is_swap());
+}
+
+#[test]
+fn with_no_time_the_networks_first_choice_is_played_and_its_value_reported() {
+    let (mut engine, board) = (engine(""), board("9", "e5", ""));
+    let report = engine.analyze(&board, Color::White, Request::new().time(Duration::ZERO));
+    assert_eq!(report.simulations, 0);
+    assert!(report.candidates.iter().all(|one| one.prior <= report.candidates[0].prior));
+    assert_eq!(report.candidates[0].value, report.value);
+    let impression = engine.evaluate(&board, Color::White).win_rate;
+    assert!(impression < 0.4 && (report.value.win_rate() - impression).abs() < 0.01);
+}
+
+#[test]
+fn with_no_time_a_win_by_fill_in_is_still_proved() {
+    for evaluator in EVALUATORS {
+        let mut engine = engine(evaluator);
+        let request = Request::new().time(Duration::ZERO);
+        assert_eq!(
+            engine.analyze(&board("3", "b2", "a1"), Color::Black, request).value,
+            Value::Win
+        );
+    }
+}
+
+/// The solver looks for a remembered win with all other cells given to the opponent.
+#[test]
+fn the_opponents_win_on_a_conceded_board_proves_nothing() {
+    let (mut engine, board) = (engine("max_games 20"), board("9", "b2", "h2"));
+    let too_few = ["a1", "b1"].map(|name| name.parse::<Cell>().unwrap()).into_iter().collect();
+    engine.wins.remember(Color::Black, &board, too_few);
+    let report = engine.analyze(&board, Color::Black, Request::new());
+    assert!(!report.value.is_proved() && report.candidates.len() > 2, "{report:?}");
+}

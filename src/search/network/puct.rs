@@ -1,0 +1,108 @@
+//! Selection and values under the network: PUCT (Rosin, 2011; Silver et al., 2017).
+//!
+//! A node's mean is recomputed from its children after each visit, not summed along the way. So a
+//! move that is refuted stops counting at once, and racing threads lose nothing for long.
+
+use super::{NetworkNode, NetworkParams};
+use crate::board::Color;
+use crate::search::node::{Node, PRIOR_SCALE, Selection};
+
+/// The visits from which exploration grows with their logarithm.
+const GROWTH_VISITS: f32 = 500.0;
+
+/// The most urgent of the `children` of `parent`, which are moves of `mover`.
+pub fn select(
+    params: &NetworkParams,
+    parent: &NetworkNode,
+    children: &[NetworkNode],
+    mover: Color,
+) -> Selection {
+    let total = parent.estimate();
+    let visits = total.visits as f32;
+    let weight =
+        params.puct_constant as f32 + params.puct_growth as f32 * (visits / GROWTH_VISITS).ln_1p();
+    let exploration = weight * visits.max(1.0).sqrt() / PRIOR_SCALE;
+    let mut best_tried: Option<(f32, usize)> = None;
+    let mut best_untried: Option<(u16, usize)> = None;
+    let mut tried_priors = 0.0;
+    for (index, child) in children.iter().enumerate() {
+        let (estimate, pending, prior) = (child.estimate(), child.pending(), child.prior());
+        match child.winner() {
+            Some(winner) if winner == mover => return Selection::Decided(mover),
+            Some(_) => {}
+            None if estimate.visits + pending == 0 => {
+                if best_untried.is_none_or(|(highest, _)| prior > highest) {
+                    best_untried = Some((prior, index));
+                }
+                continue;
+            }
+            None => {
+                // Pending simulations count as losses.
+                let visits = (estimate.visits + pending) as f32;
+                let mean = estimate.mean * estimate.visits as f32 / visits;
+                let urgency = mean + exploration * f32::from(prior) / (1.0 + visits);
+                if best_tried.is_none_or(|(highest, _)| urgency > highest) {
+                    best_tried = Some((urgency, index));
+                }
+            }
+        }
+        tried_priors += f32::from(prior);
+    }
+    let penalty = params.first_play_penalty as f32 * (tried_priors / PRIOR_SCALE).sqrt();
+    let untried = |prior| 1.0 - total.mean - penalty + exploration * f32::from(prior);
+    // No number, however wrong, can make an open move look refuted.
+    match (best_tried, best_untried) {
+        (Some((urgency, _)), Some((prior, index))) if untried(prior) > urgency => {
+            Selection::Try(index)
+        }
+        (Some((_, index)), _) | (None, Some((_, index))) => Selection::Try(index),
+        (None, None) => Selection::Decided(!mover),
+    }
+}
+
+/// Counts a visit of `node` and renews its mean, or proves it if a move of `mover` wins there.
+pub fn back_up(params: &NetworkParams, node: &NetworkNode, children: &[NetworkNode], mover: Color) {
+    let (mut visits, mut weight, mut wins) = (0.0, f32::MIN_POSITIVE, 0.0);
+    for child in children {
+        let estimate = child.estimate();
+        let (count, mean) = match child.winner() {
+            Some(winner) if winner == mover => return node.prove(mover),
+            _ if estimate.visits == 0 => continue,
+            Some(_) => (1.0, 0.0),
+            None => (estimate.visits as f32, estimate.mean),
+        };
+        // A poor move got its visits for the sake of exploring, and would not be played.
+        let share = count * (params.value_focus as f32 * mean).exp();
+        visits += count;
+        weight += share;
+        wins += share * (1.0 - mean);
+    }
+    node.record((node.evaluation() + visits * wins / weight) / (1.0 + visits));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mean_over(children: &[(u32, f32)], value_focus: f64) -> f32 {
+        let visited = |&(visits, mean): &(u32, f32)| {
+            let child = NetworkNode::default();
+            (0..visits).for_each(|_| child.record(mean));
+            child
+        };
+        let node = NetworkNode::default();
+        node.record_evaluation(1.0);
+        let params = NetworkParams { value_focus, ..NetworkParams::default() };
+        back_up(&params, &node, &children.iter().map(visited).collect::<Vec<_>>(), Color::Black);
+        node.estimate().mean
+    }
+
+    #[test]
+    fn focus_moves_a_mean_from_the_average_of_the_replies_towards_the_best() {
+        let replies = [(6, 0.2), (0, 0.0), (3, 0.8)];
+        let [average, best] = [1.0 + 6.0 * 0.8 + 3.0 * 0.2, 1.0 + 9.0 * 0.2].map(|sum| sum / 10.0);
+        assert!((mean_over(&replies, 0.0) - average).abs() < 1e-4);
+        assert!((mean_over(&replies, 20.0) - best).abs() < 1e-4);
+        assert!((best + 0.05..average - 0.05).contains(&mean_over(&replies, 3.0)));
+    }
+}

@@ -1,0 +1,96 @@
+//! What the nodes of both searches have in common.
+
+use super::link::AtomicLink;
+use super::sync::{AtomicU16, Ordering, Zeroable};
+use crate::board::{Cell, Color};
+use crate::playout::Spot;
+
+/// What a prior of 1 is stored as.
+pub const PRIOR_SCALE: f32 = u16::MAX as f32;
+
+/// One move in a tree, made of atomics that every thread reads and writes without a lock.
+///
+/// Statistics are from the view of the player who makes the move. All access to them is relaxed,
+/// because they steer the search and prove nothing.
+pub trait Node: Default + Zeroable + Send + Sync {
+    fn link(&self) -> &AtomicLink;
+
+    fn placement(&self) -> &Placement;
+
+    fn visits(&self) -> u32;
+
+    /// The estimated chance that the move wins.
+    fn win_rate(&self) -> f32;
+
+    /// How far the search would trust the move if it had `visits`. The most trusted one is played.
+    fn trust(&self, visits: u32) -> u64;
+
+    /// How many simulations may pass through the node on one choice.
+    fn batch_size(&self) -> u32;
+
+    /// Gives a node that is not yet published no history.
+    fn clear_statistics(&self);
+
+    /// Gives a node that is not yet published the history of another.
+    fn copy_statistics(&self, from: &Self);
+
+    /// The winner after the move, if that is proved.
+    #[inline]
+    fn winner(&self) -> Option<Color> {
+        self.link().load().winner()
+    }
+
+    /// Records who wins after the move. It panics if the other player has been proved to.
+    fn prove(&self, winner: Color) {
+        self.link().prove(winner);
+    }
+
+    #[inline]
+    fn spot(&self) -> Spot {
+        Spot(self.placement().spot.load(Ordering::Relaxed))
+    }
+
+    fn cell(&self) -> Cell {
+        self.spot().cell()
+    }
+
+    /// The move's prior, times [`PRIOR_SCALE`].
+    #[inline]
+    fn prior(&self) -> u16 {
+        self.placement().prior_or_color.load(Ordering::Relaxed)
+    }
+
+    /// The colour of a node that stands for a filled-in stone.
+    fn color(&self) -> Color {
+        Color::BOTH[usize::from(self.prior() != 0)]
+    }
+
+    /// Makes a node that is not yet published an untried move.
+    fn set_move(&self, spot: Spot, prior: u16) {
+        self.link().clear();
+        self.clear_statistics();
+        self.placement().spot.store(spot.0, Ordering::Relaxed);
+        self.placement().prior_or_color.store(prior, Ordering::Relaxed);
+    }
+
+    /// Makes a node that is not yet published stand for a filled-in stone.
+    fn set_stone(&self, spot: Spot, color: Color) {
+        self.set_move(spot, u16::from(color == Color::White));
+    }
+}
+
+/// Where a node's stone goes. A move has a prior, and a filled-in stone has a colour in its place.
+#[derive(Default, Zeroable)]
+pub struct Placement {
+    spot: AtomicU16,
+    prior_or_color: AtomicU16,
+}
+
+/// What a search makes of a node's children.
+#[derive(Clone, Copy)]
+pub enum Selection {
+    /// Go on with the child of this index.
+    Try(usize),
+    /// Minimax names the winner: one child wins for the mover, or all win for the opponent.
+    Decided(Color),
+}

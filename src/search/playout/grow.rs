@@ -1,0 +1,94 @@
+//! What a node gets as its visits mount under playouts: children, then knowledge, then the solver.
+//!
+//! The walker that claims a node does the work, while the others go on through the node as it was.
+//! If the tree is full it keeps the claim, so that no other tries again.
+
+use super::prior::{Currents, Hints};
+use super::walker::{Visit, Walker};
+use crate::board::CellSet;
+use crate::inferior::FillKind;
+use crate::knowledge::{Analyzer, Immediate, Verdict};
+use crate::search::Node;
+use crate::search::link::Link;
+use crate::workspace::Workspace;
+
+impl<'a> Walker<'a> {
+    /// Does what is due at a node that is about to go from `visits` to `visits + batch`, and
+    /// returns its link.
+    #[inline]
+    pub(super) fn grow(
+        &mut self,
+        visit: Visit<'a>,
+        visits: u32,
+        batch: u32,
+        workspace: &mut Workspace,
+    ) -> Link {
+        let (Visit { node, mover, .. }, prover) = (visit, self.prover);
+        let link = node.link().load();
+        if link.winner().is_some() {
+            return link;
+        }
+        let reached = |threshold: u64| u64::from(visits) >= threshold;
+        let needs_analysis = prover.uses_knowledge()
+            && reached(self.params.knowledge_threshold)
+            && !link.is_analysed();
+        // A leaf gets at least one playout, or a descent would end only at a proof.
+        let needs_children = link.block().is_none() && reached(self.params.expand_threshold.max(1));
+        if (needs_analysis || needs_children) && node.link().claim(link) {
+            if needs_analysis {
+                self.analyse(visit, &mut workspace.analyzer);
+            } else {
+                self.expand(visit);
+            }
+        } else if let Some(budget) = prover.solver_budget(link, visits, batch)
+            && let Some(proof) =
+                prover.solve(workspace, &self.board.board(), mover, budget, self.stop)
+        {
+            node.prove(proof.winner());
+        }
+        node.link().load()
+    }
+
+    fn expand(&mut self, visit: Visit<'a>) {
+        let board = self.board.board();
+        match Immediate::of(&board, visit.mover) {
+            Immediate::Proved(proof) => visit.node.prove(proof.winner()),
+            Immediate::Choices(moves) => {
+                self.weigh(visit, moves, None);
+                if let Some(block) = self.tree.build(&self.priors, &board, &board) {
+                    visit.node.link().publish(block, false);
+                }
+            }
+        }
+    }
+
+    /// Proves the node, or replaces its children by the moves to consider on the filled board.
+    fn analyse(&mut self, visit: Visit<'a>, analyzer: &mut Analyzer) {
+        let (Visit { node, mover, .. }, board) = (visit, self.board.board());
+        if let Some(winner) = self.prover.known_winner(&board, mover) {
+            return node.prove(winner);
+        }
+        // Only lasting fills, because this node may become the root, where its moves are played.
+        let Some(analysis) = analyzer.analyze_board(&board, mover, FillKind::Lasting, self.stop)
+        else {
+            return node.link().release();
+        };
+        let moves = match analysis.verdict {
+            Verdict::Proved(proof) => return node.prove(proof.winner()),
+            Verdict::Open(choices) => choices.consider,
+        };
+        let currents = Currents::new(analyzer, moves, &mut self.priors);
+        self.weigh(visit, moves, Some(&currents));
+        let filled = &analysis.fill.board;
+        if let Some(block) = self.tree.build(&self.priors, &board, filled) {
+            self.tree.inherit(block, self.tree.children(node), *filled == board);
+            node.link().publish(block, true);
+        }
+    }
+
+    fn weigh(&mut self, visit: Visit<'a>, moves: CellSet, currents: Option<&Currents>) {
+        let (Visit { node, mover, ancestor, .. }, board) = (visit, &self.board);
+        let hints = Hints { board, mover, last: Some(node.spot()), ancestor, currents };
+        hints.weigh(moves, &mut self.priors);
+    }
+}

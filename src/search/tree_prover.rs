@@ -1,0 +1,75 @@
+//! What a search may call on to prove a node, and when the embedded solver gets its turn.
+
+use super::link::Link;
+use crate::board::{Board, CellSet, Color};
+use crate::knowledge::Proof;
+use crate::params::params;
+use crate::solver::Dfpn;
+use crate::stop::Stop;
+use crate::workspace::Workspace;
+
+params! {
+    /// When the embedded solver tries a node of the tree.
+    EmbeddedSolverParams {
+        solver_threshold: u64 = 2000, 0..=u64::MAX, "Visits at which the solver first tries a node, as it does again at each doubling; 0 turns that off.";
+        solver_budget: u64 = 3, 1..=u64::MAX, "Positions that the solver may analyse on its first try at a node; doubled at each later one.";
+        solver_max_moves: u64 = 12, 1..=361, "The solver tries a node only if knowledge leaves it at most this many moves.";
+    }
+}
+
+/// Each kind includes the ones before it.
+#[derive(Clone, Copy)]
+pub enum TreeProver<'a> {
+    /// Only wins in one move, and minimax over the tree.
+    Minimax,
+    /// Virtual connections and pruning, at well-visited nodes.
+    Knowledge,
+    /// The solver, and all that it has proved before.
+    Solver(&'a Dfpn, &'a EmbeddedSolverParams),
+}
+
+impl<'a> TreeProver<'a> {
+    pub fn uses_knowledge(self) -> bool {
+        !matches!(self, Self::Minimax)
+    }
+
+    pub fn solver(self) -> Option<&'a Dfpn> {
+        if let Self::Solver(solver, _) = self { Some(solver) } else { None }
+    }
+
+    /// The winner, if the solver has already proved the position.
+    pub(super) fn known_winner(self, board: &Board, mover: Color) -> Option<Color> {
+        self.solver()?.known_winner(board, mover)
+    }
+
+    pub(super) fn refuted_moves(self, board: &Board, mover: Color) -> CellSet {
+        self.solver().map_or(CellSet::EMPTY, |solver| solver.refuted_moves(board, mover))
+    }
+
+    /// The positions that the solver gets at a node that goes from `visits` to `visits + batch`.
+    /// None unless that passes `solver_threshold` or one of its doublings.
+    #[inline]
+    pub(super) fn solver_budget(self, link: Link, visits: u32, batch: u32) -> Option<u64> {
+        let Self::Solver(_, params) = self else { return None };
+        let doublings =
+            |visits: u32| u64::from(visits).checked_div(params.solver_threshold)?.checked_ilog2();
+        let after = doublings(visits + batch)?;
+        // Proof-number search is fast where moves are forced, and wastes its time elsewhere.
+        let is_narrow =
+            link.block().is_none_or(|block| u64::from(block.moves) <= params.solver_max_moves);
+        let is_due = doublings(visits) != Some(after) && is_narrow;
+        is_due.then(|| params.solver_budget.saturating_mul(1 << after))
+    }
+
+    /// Lets the solver analyse at most `budget` positions.
+    pub(super) fn solve(
+        self,
+        workspace: &mut Workspace,
+        board: &Board,
+        mover: Color,
+        budget: u64,
+        stop: &dyn Stop,
+    ) -> Option<Proof> {
+        self.solver()?.prove(workspace, board, mover, budget, stop)
+    }
+}

@@ -1,0 +1,89 @@
+//! What the solver makes of a position that it meets for the first time.
+
+use std::ops::Range;
+
+use super::entry::Entry;
+use super::position::Position;
+use super::ranking::Ranking;
+use super::{Dfpn, MoveOrder};
+use crate::board::{Cell, Color};
+use crate::inferior::FillIn;
+use crate::knowledge::Verdict;
+use crate::stop::Stop;
+use crate::workspace::Workspace;
+
+/// The mover's win rates at which both colours' connections repay their time.
+const CONTESTED: Range<f32> = 0.75..0.92;
+
+impl Dfpn {
+    /// What the lemmas alone say about a position.
+    pub(super) fn entry_by_lemmas(&self, position: &Position) -> Entry {
+        let mut entry = Entry::unanalysed(position.board.empty_cells());
+        self.apply_lemmas(position, &mut entry);
+        entry
+    }
+
+    /// Analyses a position that the lemmas have left open as `by_lemmas`. This is what counts as one
+    /// node. `scored` is overwritten. None if `stop` ended the analysis.
+    pub(super) fn analyze(
+        &self,
+        position: &Position,
+        by_lemmas: &Entry,
+        workspace: &mut Workspace,
+        scored: &mut Vec<(Cell, f32)>,
+        stop: &dyn Stop,
+    ) -> Option<Entry> {
+        let Workspace { analyzer, inference } = workspace;
+        let (fill, mover) = (FillIn::new(position.board), position.mover);
+        let evaluation = (self.params.move_order == MoveOrder::Network)
+            .then(|| inference.evaluate(&self.network, &position.board, mover, false));
+        let analysis = match evaluation {
+            Some(evaluation) => {
+                let colors = likely_winners(mover, evaluation.win_rate);
+                analyzer.analyze_with(&fill, mover, colors, stop)
+            }
+            None => analyzer.analyze(&fill, mover, stop),
+        }?;
+        assert!(
+            analysis.fill.board == position.board,
+            "an entry must describe the board of its key"
+        );
+        self.count_node();
+        let mut entry = match analysis.verdict {
+            Verdict::Proved(proof) => {
+                Entry::solved(position.side(proof.winner()), proof.key(), proof.carrier(), 1)
+            }
+            Verdict::Open(choices) => {
+                let moves = choices.consider;
+                let ranking = match evaluation {
+                    Some(evaluation) => {
+                        let live = (moves & by_lemmas.live).len();
+                        Ranking::by_network(moves, live, evaluation, scored)
+                    }
+                    None => Ranking::by_resistance(moves, analyzer, scored),
+                };
+                let carrier = choices.threat_carrier | analyzer.pruning_carrier(choices.must_play);
+                Entry::open(moves, ranking, carrier)
+            }
+        };
+        entry.refute_outside(by_lemmas.live, by_lemmas.carrier);
+        self.shrink_proof(position, &mut entry);
+        self.learn(position, &entry);
+        Some(entry)
+    }
+}
+
+/// Whose connections to build, the likelier first. A proof is made of the winner's alone.
+fn likely_winners(mover: Color, win_rate: f32) -> &'static [Color] {
+    let both = match mover {
+        Color::Black => &[Color::Black, Color::White],
+        Color::White => &[Color::White, Color::Black],
+    };
+    if CONTESTED.contains(&win_rate) {
+        both
+    } else if win_rate < CONTESTED.start {
+        &both[1..]
+    } else {
+        &both[..1]
+    }
+}
