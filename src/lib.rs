@@ -30,6 +30,7 @@ mod book;
 pub mod cli;
 mod connect;
 mod control;
+mod database;
 pub mod engine;
 mod files;
 mod format_version;

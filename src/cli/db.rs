@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::outputs;
+use crate::database::{Database, FORMAT, Source};
 use crate::files::{FileKind, without_links};
-use crate::solver::{Database, FORMAT, Source};
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "Examples:

@@ -25,7 +25,6 @@
 // `Dfpn` holds what has been learned, and a `Descent` is one search of it, stepped by a budget of
 // nodes. Neither has a clock, a thread or a file.
 
-mod database;
 mod descent;
 mod dfpn;
 mod entry;
@@ -43,8 +42,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use database::{Database, DatabaseError, DatabaseFault};
-pub(crate) use database::{FORMAT, Source};
 pub(crate) use descent::Descent;
 pub(crate) use dfpn::Dfpn;
 pub use inspect::MoveStatus;
@@ -54,5 +51,6 @@ pub(crate) use searched::SearchedPosition;
 pub(crate) use split::OpenMove;
 pub(crate) use store::{ProofStore, Solved};
 
-// The driver that adds threads and the clock.
+// The drivers, which add files, threads and the clock.
+pub use crate::database::{Database, DatabaseError, DatabaseFault};
 pub use crate::engine::solver::{MoveMap, Progress, Solution, SolveRequest, Solver};

@@ -21,8 +21,8 @@ use std::time::Duration;
 
 use crossbeam::channel::{self, RecvTimeoutError, Sender};
 
-use super::{ProofStore, Solved};
 use crate::board::{Board, Color};
+use crate::solver::{ProofStore, Solved};
 use buffer::Buffered;
 use entry::Canonical;
 pub use error::{DatabaseError, DatabaseFault};
