@@ -8,7 +8,7 @@ use crate::board::{Board, Color, Size};
 use crate::inferior::{FillKind, Inferior};
 use crate::knowledge::{Analyzer, Verdict};
 use crate::search::{Goal, Value};
-use crate::stop::Never;
+use crate::stop::{Never, Stop};
 
 const EVALUATIONS: [Evaluation; 2] = [Evaluation::Resistance, Evaluation::TwoDistance];
 
@@ -74,8 +74,13 @@ fn the_narrowest_search_finds_the_known_winning_openings() {
 
 #[test]
 fn with_no_time_at_all_the_move_is_where_the_chains_cross() {
-    let (control, settings) =
-        (Control::default().or_after(std::time::Duration::ZERO), Settings::default());
+    struct Always;
+    impl Stop for Always {
+        fn should_stop(&self) -> bool {
+            true
+        }
+    }
+    let params = AlphaBetaParams::default();
     let mut analyzer = Analyzer::new(Inferior::builtin());
     // Two walls that lack only j10 and its neighbours.
     let outer = |&place: &u8| !(8..=10).contains(&place);
@@ -84,7 +89,11 @@ fn with_no_time_at_all_the_move_is_where_the_chains_cross() {
         (0..19).filter(outer).map(|column| format!("{}10", char::from(b'a' + column))).collect();
     let walls = board("19", &black.join(" "), &white.join(" "));
     for mover in Color::BOTH {
-        let report = search(&task(walls, mover, &settings, &control), &mut analyzer, &mut |_| ());
+        let report = search(
+            &Task { stop: &Always, ..task(walls, mover, &params) },
+            &mut analyzer,
+            &mut |_| (),
+        );
         let best = report.candidates[0].cell;
         assert!((8..=10).contains(&best.column()) && (8..=10).contains(&best.row()), "{best}");
     }

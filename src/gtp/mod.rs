@@ -15,8 +15,8 @@ mod handlers;
 mod input;
 #[cfg(test)]
 mod manual;
-mod process_tree;
 mod mohex_settings;
+mod process_tree;
 mod session;
 mod stopwatch;
 

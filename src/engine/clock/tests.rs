@@ -35,8 +35,7 @@ fn a_player_who_takes_every_limit_and_lags_still_fills_the_board_in_time() {
             let params = ClockParams { lag, split_time_evenly, ..ClockParams::default() };
             let mut clock = Clock::new(SECOND * main, overtime);
             for board in turns(side) {
-                let Budget { target, limit } =
-                    clock.budget(&board, &params, &Overhead::default());
+                let Budget { target, limit } = clock.budget(&board, &params, &Overhead::default());
                 let spent = limit.unwrap_or(target) + Duration::from_secs_f64(lag);
                 let allowed = clock.main + clock.period.map_or(Duration::ZERO, |it| it.time);
                 assert!(target < spent && spent < allowed, "{spent:?} of {clock:?}");
