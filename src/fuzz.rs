@@ -8,8 +8,8 @@ use crate::board::{Game, Size};
 use crate::book::Book;
 use crate::engine::Settings;
 use crate::gtp::Session;
-use crate::inferior::{Inferior, proved_patterns};
-use crate::pattern::read_patterns;
+use crate::knowledge::inferior::{Inferior, proved_patterns};
+use crate::knowledge::pattern::read_patterns;
 use crate::record::{Reading, Record, Selection};
 use crate::selfplay::{Batches, Shard};
 

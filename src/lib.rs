@@ -22,13 +22,10 @@
 // These macros panic on a closed pipe.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
-mod alphabeta;
-mod arena;
 pub mod board;
 mod book;
 #[doc(hidden)]
 pub mod cli;
-mod connect;
 mod control;
 mod database;
 pub mod engine;
@@ -38,17 +35,15 @@ mod format_version;
 #[doc(hidden)]
 pub mod fuzz;
 mod gtp;
-mod inferior;
 mod knowledge;
 mod lines;
 mod net;
 mod params;
-mod pattern;
-mod playout;
 pub mod record;
 mod search;
 mod selfplay;
 pub mod solver;
 mod stop;
 mod study;
+mod tournament;
 mod workspace;

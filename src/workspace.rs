@@ -1,7 +1,7 @@
 //! The memory that one thread reuses from position to position, in the search and in the solver.
 
-use crate::inferior::Inferior;
 use crate::knowledge::Analyzer;
+use crate::knowledge::inferior::Inferior;
 use crate::net::{Inference, Kernel};
 
 /// It carries no result from one call of the search or the solver to the next.

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// The folders of `src` that are the core.
-const CORE: &str = "alphabeta connect inferior knowledge net pattern playout search solver";
+const CORE: &str = "knowledge net search solver";
 /// What lies in those folders but is not the core: it reads or writes files for it.
-const TOOLS: [&str; 2] = ["inferior/files.rs", "inferior/generate/"];
+const TOOLS: [&str; 2] = ["knowledge/inferior/files.rs", "knowledge/inferior/generate/"];
 
 /// A `static` may be a table that is computed once. It may not change after that.
 const FORBIDDEN: &str = r"(?x)

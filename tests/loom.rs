@@ -59,6 +59,10 @@ mod memory {
     }
 }
 
+mod knowledge {
+    pub(crate) use super::playout;
+}
+
 /// A stand-in for the crate's private type.
 mod playout {
     use toluene::board::Cell;

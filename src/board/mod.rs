@@ -15,6 +15,8 @@
 //! ```
 
 mod bits;
+#[expect(clippy::module_inception, reason = "a file is named for its type")]
+mod board;
 mod cell;
 mod cell_set;
 mod color;
@@ -24,9 +26,9 @@ mod game;
 mod moves;
 mod orientation;
 mod size;
-mod stones;
 
 pub(crate) use bits::Bits;
+pub use board::Board;
 pub use cell::Cell;
 pub use cell_set::{CellSet, Cells};
 pub use color::Color;
@@ -34,7 +36,6 @@ pub use game::{Game, IllegalMove};
 pub use moves::Move;
 pub(crate) use orientation::Orientation;
 pub use size::Size;
-pub use stones::Board;
 
 /// A word that names no colour, cell, move or board size.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -16,7 +16,7 @@ use crate::engine::Settings;
 use crate::net::Network;
 use crate::solver::Solver;
 
-pub struct Plan {
+pub struct BuildParams {
     pub size: Size,
     /// Unfinished positions with stones to grow from. With none, every first move.
     pub starts: Vec<(Board, Color)>,
@@ -40,7 +40,7 @@ pub struct Plan {
 }
 
 pub struct Builder<'a> {
-    plan: &'a Plan,
+    params: &'a BuildParams,
     book: Book,
     /// The positions whose last search found no more moves.
     exhausted: HashSet<Key>,
@@ -50,8 +50,8 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(plan: &'a Plan, book: Book) -> Self {
-        Self { plan, book, exhausted: HashSet::new(), pending: 0, judged: 0 }
+    pub fn new(params: &'a BuildParams, book: Book) -> Self {
+        Self { params, book, exhausted: HashSet::new(), pending: 0, judged: 0 }
     }
 
     /// The book so far, with its values backed up.
@@ -68,11 +68,11 @@ impl<'a> Builder<'a> {
     /// The positions in the book, and those that the build is known to be heading for.
     pub fn progress(&self) -> (usize, usize) {
         let done = self.book.positions();
-        let planned = if self.plan.positions == usize::MAX { 0 } else { self.plan.positions };
+        let planned = if self.params.positions == usize::MAX { 0 } else { self.params.positions };
         (done, planned.max(done + self.pending))
     }
 
-    /// Builds until the plan is met or `control` says stop. `observe` is called after each
+    /// Builds until the params is met or `control` says stop. `observe` is called after each
     /// position, and four times a second; an error from it ends the build.
     pub fn run<E: From<BookError>>(
         &mut self,
@@ -80,16 +80,16 @@ impl<'a> Builder<'a> {
         control: &Control,
         mut observe: impl FnMut(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (plan, done) = (self.plan, StopFlag::new());
+        let (params, done) = (self.params, StopFlag::new());
         let control = &control.or_flag(&done);
         std::thread::scope(|scope| {
             let (job_sender, jobs) = unbounded::<(Key, Line)>();
             let (line_sender, lines) = unbounded();
-            for (jobs, lines) in std::iter::repeat_n((jobs, line_sender), plan.threads) {
+            for (jobs, lines) in std::iter::repeat_n((jobs, line_sender), params.threads) {
                 let done = &done;
                 scope.spawn(move || {
                     let _ends_the_others = done.raise_on_drop();
-                    let mut judge = Judge::new(plan, solver, control);
+                    let mut judge = Judge::new(params, solver, control);
                     for (key, known) in jobs {
                         let Some(line) = judge.judge(&key, &known) else { break };
                         if lines.send((key, line)).is_err() || control.should_stop() {
@@ -130,19 +130,19 @@ impl<'a> Builder<'a> {
 
     fn next_round(&mut self) -> Result<Vec<Key>, BookError> {
         self.book.back_up()?;
-        let (plan, book) = (self.plan, &self.book);
-        let mut round = plan.roots();
+        let (params, book) = (self.params, &self.book);
+        let mut round = params.roots();
         round.retain(|root| {
-            book.lines.get(root).is_none_or(|line| plan.prove && !line.worth().is_proved())
+            book.lines.get(root).is_none_or(|line| params.prove && !line.worth().is_proved())
         });
         if round.is_empty() {
-            let room = plan.positions.saturating_sub(book.positions());
+            let room = params.positions.saturating_sub(book.positions());
             // Values steer the next round, so it is short; but each round walks the whole book.
-            let count = room.min(2 * plan.threads + book.positions() / 100);
-            round = if plan.prove {
-                book.to_prove(plan)
+            let count = room.min(2 * params.threads + book.positions() / 100);
+            round = if params.prove {
+                book.to_prove(params)
             } else {
-                book.to_search(plan, &self.exhausted, count)
+                book.to_search(params, &self.exhausted, count)
             };
             round.truncate(room);
         }

@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, HashSet};
 use super::choose::credit_for_work;
 use super::key::Key;
 use super::line::Line;
-use super::{Book, Plan, Score, Worth};
+use super::{Book, BuildParams, Score, Worth};
 use crate::board::{Board, Cell, Color};
 
 /// A cost is minus the logarithm of the chance that a game gets there. Each move also costs this
@@ -33,9 +33,10 @@ impl Turn {
     }
 
     /// The line's unproved moves, and the cost of each.
-    fn costs(self, line: &Line, plan: &Plan) -> Vec<(Cell, f64)> {
+    fn costs(self, line: &Line, params: &BuildParams) -> Vec<(Cell, f64)> {
         // A deep line draws the book as it does in play, but is no likelier for the opponent.
-        let most_work = if self == Self::Book { u64::MAX } else { plan.settings.limits.max_games };
+        let most_work =
+            if self == Self::Book { u64::MAX } else { params.settings.limits.max_games };
         let appeal = |score: &Score| {
             self.care() * (score.worth.win_rate() + credit_for_work(score.work.min(most_work)))
         };
@@ -45,7 +46,7 @@ impl Turn {
     }
 }
 
-impl Plan {
+impl BuildParams {
     /// The positions that the book grows from.
     pub(super) fn roots(&self) -> Vec<Key> {
         let mut roots: Vec<_> = if self.starts.is_empty() {
@@ -98,13 +99,13 @@ impl Book {
     /// book on either side. Positions in `exhausted` have no more moves to list.
     pub(super) fn to_search(
         &self,
-        plan: &Plan,
+        params: &BuildParams,
         exhausted: &HashSet<Key>,
         count: usize,
     ) -> Vec<Key> {
         let (mut queue, mut seen, mut found) = (Queue::default(), HashSet::new(), Vec::new());
-        for root in plan.roots() {
-            let concession = self.lines.get(&root).map_or(0.0, |line| plan.concession(line));
+        for root in params.roots() {
+            let concession = self.lines.get(&root).map_or(0.0, |line| params.concession(line));
             for turn in [Turn::Book, Turn::Opponent] {
                 queue.push(OPENER_CARE * concession, Step::Enter(root, turn));
             }
@@ -113,7 +114,7 @@ impl Book {
             && let Some((cost, step)) = queue.pop()
         {
             let (Step::Enter(key, _) | Step::Widen(key)) = step;
-            if !seen.insert(step) || key.stones() > plan.depth {
+            if !seen.insert(step) || key.stones() > params.depth {
                 continue;
             }
             let (Step::Enter(_, turn), Some(line)) = (step, self.lines.get(&key)) else {
@@ -126,7 +127,7 @@ impl Book {
                 continue;
             }
             let (mut worst, mut has_leaf) = (cost, false);
-            for (cell, move_cost) in turn.costs(line, plan) {
+            for (cell, move_cost) in turn.costs(line, params) {
                 let child = key.after(cell);
                 worst = worst.max(cost + move_cost);
                 has_leaf |= !self.lines.contains_key(&child);
@@ -142,8 +143,8 @@ impl Book {
     /// The shallowest positions still to prove: the roots, and then the winner's turns in every
     /// defence against a hard proof. When there is none, the book holds a winning strategy up to
     /// positions that the solver finishes within a move's time.
-    pub(super) fn to_prove(&self, plan: &Plan) -> Vec<Key> {
-        let (mut pending, mut seen, mut found) = (plan.roots(), HashSet::new(), Vec::new());
+    pub(super) fn to_prove(&self, params: &BuildParams) -> Vec<Key> {
+        let (mut pending, mut seen, mut found) = (params.roots(), HashSet::new(), Vec::new());
         while let Some(key) = pending.pop() {
             match self.lines.get(&key).filter(|line| line.worth().is_proved()) {
                 None => found.push(key),
@@ -152,7 +153,7 @@ impl Book {
                     let lost = wins.map(|win| key.after(win.cell)).chain(line.lost.then_some(key));
                     let answers = lost.flat_map(Key::children);
                     pending.extend(
-                        answers.filter(|key| key.stones() <= plan.depth && seen.insert(*key)),
+                        answers.filter(|key| key.stones() <= params.depth && seen.insert(*key)),
                     );
                 }
                 Some(_) => {}

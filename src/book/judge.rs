@@ -5,11 +5,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::key::Key;
 use super::line::Line;
-use super::{Plan, Score, Worth};
+use super::{BuildParams, Score, Worth};
 use crate::board::{Board, CellSet, Color};
 use crate::control::Control;
 use crate::engine::{Limits, Searcher, Tools};
-use crate::inferior::FillKind;
+use crate::knowledge::inferior::FillKind;
 use crate::knowledge::{Proof, Verdict, finishing_move};
 use crate::search::playout::Currents;
 use crate::search::{Candidate, Outcome, Priors, Root, RootPosition, Value};
@@ -20,7 +20,7 @@ use crate::workspace::Workspace;
 const MOVER: Color = Color::Black;
 
 pub struct Judge<'a> {
-    plan: &'a Plan,
+    params: &'a BuildParams,
     control: &'a Control,
     /// Shared by all threads, so that one proof helps the next.
     solver: &'a Solver,
@@ -31,11 +31,12 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(plan: &'a Plan, solver: &'a Solver, control: &'a Control) -> Self {
-        let (novice, searcher) = (Solver::new(&plan.settings), Searcher::new(plan.network.clone()));
+    pub fn new(params: &'a BuildParams, solver: &'a Solver, control: &'a Control) -> Self {
+        let (novice, searcher) =
+            (Solver::new(&params.settings), Searcher::new(params.network.clone()));
         let workspaces =
-            (0..plan.settings.search.threads()).map(|_| solver.new_workspace()).collect();
-        Self { plan, control, solver, novice, searcher, workspaces }
+            (0..params.settings.search.threads()).map(|_| solver.new_workspace()).collect();
+        Self { params, control, solver, novice, searcher, workspaces }
     }
 
     /// What the position adds to `known`, its line so far. None if the control said stop.
@@ -43,7 +44,7 @@ impl<'a> Judge<'a> {
         let board = key.board();
         if board.winner() == Some(!MOVER) {
             Some(Line { lost: true, ..Line::default() })
-        } else if self.plan.prove {
+        } else if self.params.prove {
             self.prove(board)
         } else {
             self.search(board, known)
@@ -54,7 +55,7 @@ impl<'a> Judge<'a> {
         let workspace = &mut self.workspaces[0];
         self.novice.clear();
         let easy =
-            self.novice.dfpn().prove(workspace, board, MOVER, self.plan.easy_nodes, self.control);
+            self.novice.dfpn().prove(workspace, board, MOVER, self.params.easy_nodes, self.control);
         let proof = easy.or_else(|| {
             self.solver.dfpn().prove(workspace, board, MOVER, u64::MAX, self.control)
         })?;
@@ -76,8 +77,8 @@ impl<'a> Judge<'a> {
         let position = RootPosition { real: *board, filled: analysis.fill.board, mover: MOVER };
         let currents = Some(Currents::new(analyzer, moves, &mut Priors::new()).into());
         let root = Root { currents, ..Root::new(position, moves) };
-        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(self.plan.seed ^ board.fingerprint());
-        let (settings, workspaces) = (&self.plan.settings, &mut self.workspaces);
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(self.params.seed ^ board.fingerprint());
+        let (settings, workspaces) = (&self.params.settings, &mut self.workspaces);
         let mut tools =
             Tools { params: &settings.search, dfpn: self.solver.dfpn(), workspaces, rng };
         let mut limits = Limits::new(self.control.clone(), settings.limits.max_games);
@@ -96,7 +97,7 @@ impl<'a> Judge<'a> {
             (own, _) => Score::new(one.cell, own, one.visits),
         };
         let tried = std::iter::once(best).chain(others.iter().filter(|one| one.visits > 0));
-        let moves = tried.take(self.plan.width).map(score).collect();
+        let moves = tried.take(self.params.width).map(score).collect();
         let lost = others_lose && report.value == Value::Loss;
         (!self.control.should_stop()).then_some(Line { lost, hard: false, moves })
     }

@@ -20,7 +20,7 @@ mod store;
 mod tests;
 mod verify;
 
-pub use build::{Builder, Plan};
+pub use build::{BuildParams, Builder};
 pub use choose::{best_moves, even_openings};
 pub use file::BookError;
 pub use key::MAX_STONES;

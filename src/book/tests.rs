@@ -18,11 +18,11 @@ use crate::solver::{SolveRequest, Solver};
 
 const FIXTURE: &str = include_str!("../../tests/fixtures/book-v1.book");
 
-fn plan(size: &str) -> Plan {
+fn params(size: &str) -> BuildParams {
     let settings = Settings::default().with(
         "evaluator playouts knowledge_threshold 0 max_games 60 max_memory 4194304 reuse_subtree 0",
     );
-    Plan {
+    BuildParams {
         size: size.parse().unwrap(),
         starts: Vec::new(),
         swap: true,
@@ -38,10 +38,10 @@ fn plan(size: &str) -> Plan {
     }
 }
 
-fn build(plan: &Plan, book: Book) -> Book {
-    let mut builder = Builder::new(plan, book);
+fn build(params: &BuildParams, book: Book) -> Book {
+    let mut builder = Builder::new(params, book);
     builder
-        .run(&Solver::new(&plan.settings), &Control::default(), |_| Ok::<_, BookError>(()))
+        .run(&Solver::new(&params.settings), &Control::default(), |_| Ok::<_, BookError>(()))
         .unwrap();
     builder.book().unwrap().clone()
 }
@@ -123,9 +123,9 @@ fn small_boards_are_proved_and_hold_under_the_solver() {
 fn proofs_by_either_kind_of_build_equal_exhaustive_search() {
     for (size, prove) in [("3x4", true), ("4", true), ("4", false), ("4x3", false)] {
         // One move a search, so that lost positions are found only by widening.
-        let plan = Plan { prove, width: 1, depth: 6, ..plan(size) };
-        let book = build(&plan, Book::default());
-        assert!(plan.roots().iter().all(|root| book.lines[root].worth().is_proved()), "{size}");
+        let params = BuildParams { prove, width: 1, depth: 6, ..params(size) };
+        let book = build(&params, Book::default());
+        assert!(params.roots().iter().all(|root| book.lines[root].worth().is_proved()), "{size}");
         for (key, line) in &book.lines {
             let winning = Exhaustive::new(key.board()).winning_moves(key.board(), Color::Black);
             assert!(!line.lost || winning.is_empty(), "{key}");
@@ -139,7 +139,7 @@ fn proofs_by_either_kind_of_build_equal_exhaustive_search() {
 #[test]
 fn every_defence_against_a_hard_proof_has_its_answer() {
     let starts = vec![(board("5", "b2", ""), Color::White), (board("5", "a4", ""), Color::White)];
-    let book = build(&Plan { prove: true, starts, ..plan("5") }, Book::default());
+    let book = build(&BuildParams { prove: true, starts, ..params("5") }, Book::default());
     let mut answers = 0;
     for (key, line) in book.lines.iter().filter(|(_, line)| line.hard) {
         let lost = line.moves.first().map_or(*key, |win| key.after(win.cell));
@@ -156,7 +156,7 @@ fn every_defence_against_a_hard_proof_has_its_answer() {
 fn drop_out_prefers_even_openings_and_likely_moves() {
     let (even, strong, weak) = (opening("9", "a2"), opening("9", "e5"), opening("9", "a1"));
     let mut book = Book::default();
-    for root in plan("9").roots() {
+    for root in params("9").roots() {
         let cell = root.board().empty_cells().first().unwrap().to_string();
         book.add(root, &line(&[(&cell, 800)])).unwrap();
     }
@@ -165,11 +165,11 @@ fn drop_out_prefers_even_openings_and_likely_moves() {
     book.lines.insert(weak, line(&[("e5", 900)]));
     let deeper = after(even, "e5");
     book.lines.insert(deeper, line(&[("c3", 500)]));
-    let next = |plan: Plan, count| book.to_search(&plan, &HashSet::new(), count);
-    assert_eq!(next(plan("9"), 3), [after(deeper, "c3"), after(even, "d5"), after(even, "c5")]);
-    assert_eq!(next(Plan { swap: false, ..plan("9") }, 1), [after(strong, "d4")]);
+    let next = |params: BuildParams, count| book.to_search(&params, &HashSet::new(), count);
+    assert_eq!(next(params("9"), 3), [after(deeper, "c3"), after(even, "d5"), after(even, "c5")]);
+    assert_eq!(next(BuildParams { swap: false, ..params("9") }, 1), [after(strong, "d4")]);
     let starts = vec![(*weak.board(), Color::Black)];
-    assert_eq!(next(Plan { starts, ..plan("9") }, 9), [after(weak, "e5")]);
+    assert_eq!(next(BuildParams { starts, ..params("9") }, 9), [after(weak, "e5")]);
 }
 
 #[test]
@@ -181,10 +181,10 @@ fn a_line_in_which_both_players_err_comes_after_two_errors_by_one() {
     book.lines.insert(root, line(&[("e5", 500), ("c5", 470)]));
     book.lines.insert(erred, line(&[("d6", 530), ("g7", 510)]));
     book.lines.insert(answered, line(&[("h2", 470), ("b8", 440)]));
-    let plan = Plan { starts: vec![(*root.board(), Color::Black)], ..plan("9") };
+    let params = BuildParams { starts: vec![(*root.board(), Color::Black)], ..params("9") };
     let order =
         [after(root, "e5"), after(answered, "h2"), after(answered, "b8"), after(erred, "g7")];
-    assert_eq!(book.to_search(&plan, &HashSet::new(), 9), order);
+    assert_eq!(book.to_search(&params, &HashSet::new(), 9), order);
 }
 
 #[test]
@@ -194,16 +194,16 @@ fn the_book_follows_its_deep_line_and_a_thin_estimate_counts_for_less() {
     let moves = moves.map(|(cell, rate, work)| score(cell, Worth::Estimate(rate), work)).into();
     let mut book = Book::default();
     book.lines.insert(root, Line { moves, ..Line::default() });
-    let plan = Plan { starts: vec![(*root.board(), Color::Black)], ..plan("9") };
+    let params = BuildParams { starts: vec![(*root.board(), Color::Black)], ..params("9") };
     let order = ["c5", "e5", "d5"].map(|cell| after(root, cell));
-    assert_eq!(book.to_search(&plan, &HashSet::new(), 9), order);
+    assert_eq!(book.to_search(&params, &HashSet::new(), 9), order);
 }
 
 #[test]
 fn merging_depends_on_neither_order_nor_grouping() {
     let [a, b, c] = [(1, "a2"), (2, "a2"), (3, "c3")].map(|(seed, first)| {
         let starts = vec![(board("7", first, ""), Color::White)];
-        build(&Plan { seed, starts, positions: 20, ..plan("7") }, Book::default())
+        build(&BuildParams { seed, starts, positions: 20, ..params("7") }, Book::default())
     });
     let merged = |books: &[&Book]| Book::merged(books.iter().copied().cloned()).unwrap();
     let all = merged(&[&a, &b, &c]);

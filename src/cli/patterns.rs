@@ -7,10 +7,10 @@ use anyhow::Context;
 
 use super::outputs;
 use crate::files::{FileKind, write_as};
-use crate::inferior::{
+use crate::knowledge::inferior::{
     BUILTIN_FILES, Effort, file_texts, generate, load_patterns, proved_patterns,
 };
-use crate::pattern::Pattern;
+use crate::knowledge::pattern::Pattern;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
 use super::network::NetworkArg;
-use crate::alphabeta::Evaluation;
 use crate::book::{BookError, Source};
 use crate::engine::{FULL_STRENGTH, Player, Settings};
+use crate::search::alphabeta::Evaluation;
 
 #[derive(clap::Args)]
 pub struct PlayerArgs {

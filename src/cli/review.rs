@@ -12,7 +12,7 @@ use super::meter::Meter;
 use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
 use super::study_args::StudyArgs;
-use crate::study::{Plan, Review};
+use crate::study::{Review, ReviewParams};
 
 /// Only passes can make a game this long.
 const MAX_MOVES: usize = 1000;
@@ -65,9 +65,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let mut engine = args.engine.engine()?;
 
     let threshold = f32::from(args.threshold) / 100.0;
-    let plan = Plan { time: args.time, threshold, swap_rule: args.swap };
+    let params = ReviewParams { time: args.time, threshold, swap_rule: args.swap };
     let (mut meter, mut done) = (Meter::bar(args.quiet), 0);
-    let review = Review::new(record, &mut engine, &plan, move || {
+    let review = Review::new(record, &mut engine, &params, move || {
         done += 1;
         meter.count((done, moves + 1), "positions");
     });

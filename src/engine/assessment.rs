@@ -5,7 +5,7 @@ use super::params::Evaluator;
 use super::question::Question;
 use super::thinker::Thinker;
 use crate::board::{Board, Cell, CellSet};
-use crate::inferior::FillKind;
+use crate::knowledge::inferior::FillKind;
 use crate::knowledge::{Analysis, Concession, Immediate, Proof, Verdict};
 use crate::search::playout::Currents;
 use crate::search::{Goal, Priors, Root, RootPosition};

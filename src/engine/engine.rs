@@ -16,8 +16,8 @@ use super::{Decision, Network, Report, Request, Settings, StopFlag};
 use crate::board::{Board, Color, Game, Move};
 use crate::book::Source;
 use crate::control::Control;
-use crate::inferior::Inferior;
 use crate::knowledge::Analyzer;
+use crate::knowledge::inferior::Inferior;
 use crate::net::{Embedded, Evaluation};
 use crate::search::Goal;
 

@@ -5,8 +5,8 @@
 use super::params::{
     BookParams, ClockParams, GameParams, LimitParams, PlayParams, SearchParams, SolveParams,
 };
-use crate::alphabeta::AlphaBetaParams;
 use crate::params::{Param, Params};
+use crate::search::alphabeta::AlphaBetaParams;
 use crate::solver::DfpnParams;
 
 /// The engine's settings, under the names that GTP's `param_*` commands use.

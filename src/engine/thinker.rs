@@ -6,9 +6,9 @@ use super::question::Question;
 use super::searcher::{Searcher, Tools};
 use super::wins::Wins;
 use super::{Report, Value};
-use crate::alphabeta::{self, AlphaBetaParams};
 use crate::control::Control;
 use crate::knowledge::{Proof, finishing_move};
+use crate::search::alphabeta::{self, AlphaBetaParams};
 use crate::search::{Goal, Outcome, Root};
 
 /// The parts of an engine that one answer needs, under the parameters that it is to use.

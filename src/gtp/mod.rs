@@ -5,9 +5,7 @@
 //! the [`Session`] as it was. GTP version 2 is specified by Gunnar Farnebäck (2002).
 
 mod call;
-pub(crate) mod client;
 mod clocks;
-pub(crate) mod command_line;
 mod commands;
 mod framing;
 mod graphics;
@@ -16,8 +14,6 @@ mod input;
 #[cfg(test)]
 mod manual;
 mod mohex_settings;
-mod process_tree;
 mod session;
-mod stopwatch;
 
 pub use session::Session;

@@ -14,7 +14,7 @@ use crate::board::{Board, Color, Game, Size};
 use crate::book::Source;
 use crate::engine::{Engine, Overtime, Report, Settings};
 use crate::files::read_text;
-use crate::inferior::{Inferior, LoadError};
+use crate::knowledge::inferior::{Inferior, LoadError};
 use crate::record::Record;
 use crate::solver::Database;
 

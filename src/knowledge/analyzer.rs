@@ -4,8 +4,8 @@ use super::resistance::Circuit;
 use super::symmetry::needless_moves;
 use super::{Analysis, Choices, Proof, Verdict};
 use crate::board::{Board, Cell, CellSet, Color};
-use crate::connect::{Connections, Effort, Goal, Point, TEMPLATES, Template, Threats};
-use crate::inferior::{
+use crate::knowledge::connect::{Connections, Effort, Goal, Point, TEMPLATES, Template, Threats};
+use crate::knowledge::inferior::{
     Decomposition, End, FillIn, FillKind, Inferior, Pruned, Pruning, star_dominations,
 };
 use crate::stop::Stop;

@@ -2,7 +2,7 @@
 
 use super::{Analyzer, Proof, Verdict, completing_cells};
 use crate::board::{Board, Cell, CellSet, Color};
-use crate::inferior::FillKind;
+use crate::knowledge::inferior::FillKind;
 use crate::stop::Stop;
 
 /// A winning move for the player to move, whom `proof` shows to win the unfinished `board` with

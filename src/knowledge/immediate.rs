@@ -2,7 +2,7 @@
 
 use super::Proof;
 use crate::board::{Board, CellSet, Color};
-use crate::inferior::FillIn;
+use crate::knowledge::inferior::FillIn;
 
 /// The outlook of the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,9 +6,13 @@
 
 mod analyzer;
 mod concession;
+pub mod connect;
 mod endgame;
 mod immediate;
+pub mod inferior;
 mod pairing;
+pub mod pattern;
+pub mod playout;
 mod resistance;
 mod symmetry;
 #[cfg(test)]

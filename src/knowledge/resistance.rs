@@ -3,7 +3,7 @@
 //! The circuit is solved by star-mesh elimination: Gaussian elimination that never subtracts, so
 //! single precision is enough.
 
-use crate::connect::{Connections, Point};
+use crate::knowledge::connect::{Connections, Point};
 
 /// Rows are padded to whole blocks, which the compiler turns into vector instructions.
 const LANES: usize = 8;

@@ -10,10 +10,10 @@ use crate::board::exhaustive::{
     Exhaustive, TestRng, board, cells, random_open_board, seeded, setting,
 };
 use crate::board::{Board, Cell, CellSet, Color, Size};
-use crate::connect::TEMPLATES;
-use crate::connect::link_game::LinkGame;
 use crate::control::{Control, StopFlag};
-use crate::inferior::{FillIn, FillKind, Inferior};
+use crate::knowledge::connect::TEMPLATES;
+use crate::knowledge::connect::link_game::LinkGame;
+use crate::knowledge::inferior::{FillIn, FillKind, Inferior};
 use crate::stop::Never;
 
 /// The winner of a board with a player to move.

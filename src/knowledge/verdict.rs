@@ -1,7 +1,7 @@
 //! What an analysis returns.
 
 use crate::board::{Cell, CellSet, Color};
-use crate::inferior::FillIn;
+use crate::knowledge::inferior::FillIn;
 
 #[derive(Clone, Copy)]
 pub struct Analysis {

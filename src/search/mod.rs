@@ -10,6 +10,7 @@
 //!
 //! Invariant: estimates are backed up by averaging and proofs by minimax, and the two never mix.
 
+pub mod alphabeta;
 mod arena;
 mod link;
 mod memory;

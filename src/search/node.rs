@@ -3,7 +3,7 @@
 use super::link::AtomicLink;
 use super::sync::{AtomicU16, Ordering, Zeroable};
 use crate::board::{Cell, Color};
-use crate::playout::Spot;
+use crate::knowledge::playout::Spot;
 
 /// What a prior of 1 is stored as.
 pub const PRIOR_SCALE: f32 = u16::MAX as f32;

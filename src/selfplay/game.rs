@@ -8,7 +8,7 @@ use super::self_player::SelfPlayer;
 use super::shard::Example;
 use crate::board::{Board, Cell, CellSet, Color, Game, Size};
 use crate::control::StopFlag;
-use crate::inferior::{FillIn, FillKind};
+use crate::knowledge::inferior::{FillIn, FillKind};
 use crate::knowledge::{Immediate, Verdict};
 use crate::search::network::Targets;
 use crate::stop::Never;

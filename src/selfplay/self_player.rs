@@ -3,7 +3,7 @@
 use rand::{Rng, RngExt};
 
 use crate::board::{Board, CellSet, Color};
-use crate::inferior::Inferior;
+use crate::knowledge::inferior::Inferior;
 use crate::net::{Kernel, Network};
 use crate::search::network::{Gumbel, Leaf, NetworkParams, Targets};
 use crate::workspace::Workspace;

@@ -7,8 +7,8 @@ use super::position::Position;
 use super::ranking::Ranking;
 use super::{Dfpn, MoveOrder};
 use crate::board::{Cell, Color};
-use crate::inferior::FillIn;
 use crate::knowledge::Verdict;
+use crate::knowledge::inferior::FillIn;
 use crate::stop::Stop;
 use crate::workspace::Workspace;
 

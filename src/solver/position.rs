@@ -6,8 +6,8 @@
 
 use super::entry::{Entry, Side};
 use crate::board::{Board, Cell, CellSet, Color, Orientation};
-use crate::inferior::{FillKind, Inferior};
 use crate::knowledge::Proof;
+use crate::knowledge::inferior::{FillKind, Inferior};
 
 /// With 128 bits, a trillion positions collide with a chance below one in 10^14.
 pub type Key = u128;

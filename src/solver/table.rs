@@ -134,7 +134,7 @@ mod tests {
     use super::*;
     use crate::board::exhaustive::board;
     use crate::board::{CellSet, Color};
-    use crate::inferior::Inferior;
+    use crate::knowledge::inferior::Inferior;
     use crate::solver::entry::Side;
 
     #[test]

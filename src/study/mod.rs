@@ -13,6 +13,6 @@ mod wording;
 
 pub(crate) use analysis::BestMoves;
 pub(crate) use explain::{Explanation, Prover, Strategy};
-pub(crate) use review::{Plan, Review};
+pub(crate) use review::{Review, ReviewParams};
 pub(crate) use text_board::TextBoard;
 pub(crate) use wording::{chance, spaced, strings};

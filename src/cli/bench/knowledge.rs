@@ -8,10 +8,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{PATIENCE, place_stones, start};
 use crate::board::{Board, Cell, CellSet, Color, Size};
-use crate::gtp::client::Client;
-use crate::inferior::{FillKind, Inferior};
+use crate::knowledge::inferior::{FillKind, Inferior};
 use crate::knowledge::{Analyzer, Verdict};
 use crate::stop::Never;
+use crate::tournament::client::Client;
 
 /// A name, the side of the board, and the fewest and most stones.
 const SETS: [(&str, usize, usize, usize); 4] = [

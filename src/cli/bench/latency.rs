@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 
 use super::{PATIENCE, median, own_command, start};
-use crate::gtp::client::Client;
+use crate::tournament::client::Client;
 
 const STARTS: usize = 5;
 const SIDES: [usize; 2] = [11, 19];

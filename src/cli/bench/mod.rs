@@ -14,8 +14,8 @@ use clap::Subcommand;
 
 use crate::board::{Board, Color};
 use crate::control::Control;
-use crate::gtp::client::Client;
-use crate::gtp::command_line;
+use crate::tournament::client::Client;
+use crate::tournament::client::command_line;
 
 /// How long any one command of a benchmark may take.
 const PATIENCE: Duration = Duration::from_hours(1);

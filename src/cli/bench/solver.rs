@@ -14,7 +14,7 @@ use super::{PATIENCE, own_command, place_stones, start};
 use crate::board::{Cell, Color, Size};
 use crate::cli::flags::seconds;
 use crate::cli::solve::suite::{self, Case, Filter};
-use crate::gtp::client::Client;
+use crate::tournament::client::Client;
 
 #[derive(clap::Args)]
 #[command(after_help = "With no positions named, it runs --openings 7 --centre 8.")]

@@ -10,7 +10,7 @@ use clap::value_parser;
 
 use super::{claim, summary};
 use crate::board::{Board, Color, Game, Size};
-use crate::book::{Book, Builder, MAX_STONES, Plan};
+use crate::book::{Book, BuildParams, Builder, MAX_STONES};
 use crate::cli::flags::{all_cores, seconds, thread_count};
 use crate::cli::meter::Meter;
 use crate::cli::network::NetworkArg;
@@ -84,7 +84,7 @@ pub struct Args {
 
 impl Args {
     /// `counted` is the number of positions that `--positions` comes on top of.
-    fn plan(&self, book: &Book, counted: usize) -> anyhow::Result<Plan> {
+    fn params(&self, book: &Book, counted: usize) -> anyhow::Result<BuildParams> {
         let sizes = book.sizes();
         // A key may be transposed, so it does not tell which way round a rectangle is played.
         let own = sizes.first().copied().filter(|size| sizes.len() == 1 && size.is_square());
@@ -99,7 +99,7 @@ impl Args {
             |moves: &String| start(size, moves).with_context(|| format!("--line '{moves}'"));
         let unlimited = self.prove || self.time.is_some();
         let positions = self.positions.unwrap_or(if unlimited { usize::MAX } else { 0 });
-        Ok(Plan {
+        Ok(BuildParams {
             size,
             starts: self.line.iter().map(start).collect::<Result<_, _>>()?,
             swap: !self.no_swap,
@@ -131,9 +131,9 @@ pub fn run(args: &Args, extends: bool) -> anyhow::Result<()> {
     let (path, started) = (&args.file, Instant::now());
     let _lock = claim(path, args.db.as_deref().as_slice())?;
     let book = if extends || path.exists() { Book::read(path)? } else { Book::default() };
-    let plan = args.plan(&book, if extends { book.positions() } else { 0 })?;
+    let params = args.params(&book, if extends { book.positions() } else { 0 })?;
     let database = args.db.as_ref().map(Database::open).transpose()?.map(Arc::new);
-    let mut solver = Solver::new(&plan.settings);
+    let mut solver = Solver::new(&params.settings);
     solver.set_database(database.clone());
     let interrupt = interrupt_flag()?;
     let control =
@@ -141,7 +141,7 @@ pub fn run(args: &Args, extends: bool) -> anyhow::Result<()> {
 
     book.write(path)?;
     let (mut saved, mut next_save) = (0, Instant::now() + SAVE_PAUSE.1);
-    let (mut builder, mut meter) = (Builder::new(&plan, book), Meter::bar(args.quiet));
+    let (mut builder, mut meter) = (Builder::new(&params, book), Meter::bar(args.quiet));
     builder.run(&solver, &control, |builder| {
         meter.count(builder.progress(), "positions");
         let (judged, now) = (builder.judged(), Instant::now());

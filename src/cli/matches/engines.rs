@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, anyhow, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum};
 
-use crate::arena::{ClockCommands, Entrant, Event, read_text};
+use crate::tournament::{ClockCommands, Entrant, Event, read_text};
 
 /// Each flag, its value and its help.
 const FLAGS: [[&str; 3]; 7] = [

@@ -20,10 +20,10 @@ use self::table_files::{check_table_files, write_table_files};
 use self::text::{game_line, score_line, summary_text};
 use super::flags::seconds;
 use super::signals::interrupt_flag;
-use crate::arena::{
-    Config, Event, Folder, Plan, Runner, Saved, Sprt, Standings, Summary, TimeControl,
-};
 use crate::board::Size;
+use crate::tournament::{
+    Config, Event, Folder, MatchLength, Runner, Saved, Sprt, Standings, Summary, TimeControl,
+};
 
 /// The flags whose values an event file or a saved match holds.
 const RULES: [&str; 7] = ["size", "openings", "own_first_move", "swap", "clock", "margin", "sprt"];
@@ -108,9 +108,14 @@ pub(super) struct Args {
 }
 
 fn game_count(word: &str) -> Result<usize, String> {
-    let count =
-        word.parse().ok().filter(|count| (2..=Plan::MAX_GAMES).contains(count) && count % 2 == 0);
-    count.ok_or(format!("games come in pairs: give an even number from 2 to {}", Plan::MAX_GAMES))
+    let count = word
+        .parse()
+        .ok()
+        .filter(|count| (2..=MatchLength::MAX_GAMES).contains(count) && count % 2 == 0);
+    count.ok_or(format!(
+        "games come in pairs: give an even number from 2 to {}",
+        MatchLength::MAX_GAMES
+    ))
 }
 
 fn game_range(word: &str) -> Result<RangeInclusive<usize>, &'static str> {
@@ -150,14 +155,14 @@ impl Args {
         })
     }
 
-    fn config_and_plan(&self, folder: &Path) -> anyhow::Result<(Config, Plan)> {
+    fn config_and_length(&self, folder: &Path) -> anyhow::Result<(Config, MatchLength)> {
         if self.resume {
-            return Ok(Saved::read(folder).map(|saved| (saved.config, saved.plan))?);
+            return Ok(Saved::read(folder).map(|saved| (saved.config, saved.length))?);
         }
         let event = self.event()?;
         let config = event.config()?;
-        let plan = config.plan(self.games.or(event.games), self.sprt())?;
-        Ok((config, plan))
+        let length = config.length(self.games.or(event.games), self.sprt())?;
+        Ok((config, length))
     }
 
     fn sprt(&self) -> Option<Sprt> {
@@ -184,11 +189,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         return args.print(Standings::new(&Saved::read(path)?).summary());
     }
     let path = args.dir.as_ref().context("--dir is missing")?;
-    let (config, plan) = args.config_and_plan(path)?;
+    let (config, length) = args.config_and_length(path)?;
     let interrupt = interrupt_flag()?;
 
     check_table_files(path)?;
-    let (mut folder, mut saved) = Folder::open(path, config, plan)?;
+    let (mut folder, mut saved) = Folder::open(path, config, length)?;
     if let Some(sources) = &args.merge {
         sources.iter().try_for_each(|source| folder.merge(&mut saved, source))?;
         return args.publish(&folder, Standings::new(&saved).summary());
@@ -197,7 +202,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let progress = (!args.quiet).then(|| Progress::new(standings.summary()));
     let runner = Runner {
         config: &saved.config,
-        only: args.only.clone().unwrap_or(1..=Plan::MAX_GAMES),
+        only: args.only.clone().unwrap_or(1..=MatchLength::MAX_GAMES),
         concurrency: args.concurrency,
         timeout: args.timeout,
         interrupt,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::arena::{Elo, Format, Row, Summary};
+use crate::tournament::{Elo, Format, Row, Summary};
 
 pub(super) fn title(summary: &Summary) -> String {
     let who = match (&summary.engines[..], summary.format) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::table::{crosstable_csv, crosstable_text, summary_json};
-use crate::arena::{Derived, Folder, Summary};
+use crate::tournament::{Derived, Folder, Summary};
 
 const TEXT: Derived =
     Derived { name: "crosstable.txt", marks: &["Elo    95% interval   Games    Wins"] };

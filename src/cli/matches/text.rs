@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::table::{crosstable_text, name_width, title};
-use crate::arena::{Elo, Ending, EngineSummary, GameResult, Hypothesis, SprtState, Summary};
+use crate::tournament::{Elo, Ending, EngineSummary, GameResult, Hypothesis, SprtState, Summary};
 
 const LISTED_FORFEITS: usize = 10;
 

@@ -1,9 +1,9 @@
 //! A move for when the clock cannot pay even for one look through the network.
 
-use crate::alphabeta::order_at_a_glance;
 use crate::board::{Board, Color, Move};
 use crate::engine::{Decision, Report, Value};
 use crate::knowledge::{Immediate, finishing_move, next_on_shortest_chain};
+use crate::search::alphabeta::order_at_a_glance;
 
 /// Completes a chain, stops one, or else takes the cell that looks best at a glance. There is none
 /// on a finished board.

@@ -1,11 +1,11 @@
 //! Commands that show inferior cells, connections and evaluations. Each works on the current board.
 
 use crate::board::{Cell, CellSet, Color};
-use crate::connect::{Connections, Point};
 use crate::control::Control;
 use crate::gtp::Session;
 use crate::gtp::call::{Call, Reply, list};
-use crate::inferior::{FillIn, FillKind, Pruned, Pruning, Reason};
+use crate::knowledge::connect::{Connections, Point};
+use crate::knowledge::inferior::{FillIn, FillKind, Pruned, Pruning, Reason};
 use crate::knowledge::{Analysis, Analyzer, Verdict, two_distances};
 
 /// A cell, and the code by which HexGui draws it.

@@ -6,7 +6,7 @@
 use super::cache::Summary;
 use super::simulation::{Context, Leaf, Phase, Simulation};
 use crate::board::{Board, CellSet};
-use crate::inferior::FillKind;
+use crate::knowledge::inferior::FillKind;
 use crate::knowledge::{Immediate, Verdict};
 use crate::net::Evaluation;
 use crate::search::Node;

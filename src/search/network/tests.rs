@@ -3,8 +3,8 @@
 use super::*;
 use crate::board::exhaustive::{Exhaustive, board, random_open_board, seeded};
 use crate::board::{Board, Color};
-use crate::inferior::Inferior;
 use crate::knowledge::Immediate;
+use crate::knowledge::inferior::Inferior;
 use crate::net::{Kernel, Network};
 use crate::search::tree::Tree;
 use crate::search::{Report, Root, RootPosition, Run, TreeProver, Value};

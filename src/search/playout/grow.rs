@@ -6,7 +6,7 @@
 use super::prior::{Currents, Hints};
 use super::walker::{Visit, Walker};
 use crate::board::CellSet;
-use crate::inferior::FillKind;
+use crate::knowledge::inferior::FillKind;
 use crate::knowledge::{Analyzer, Immediate, Verdict};
 use crate::search::Node;
 use crate::search::link::Link;

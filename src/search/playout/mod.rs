@@ -12,7 +12,7 @@ mod rave;
 mod walker;
 
 use super::{AtomicLink, Node, Placement, Priors, ReusableTree, Root, sync};
-use crate::playout::PlayoutBoard;
+use crate::knowledge::playout::PlayoutBoard;
 use crate::stop::Stop;
 pub use node::PlayoutNode;
 pub use params::PlayoutParams;

@@ -5,7 +5,7 @@
 use super::PlayoutNode;
 use crate::board::{Cell, CellSet, Color, Size};
 use crate::knowledge::Analyzer;
-use crate::playout::{PlayoutBoard, Spot};
+use crate::knowledge::playout::{PlayoutBoard, Spot};
 use crate::search::{Node, Priors};
 
 const BRIDGE_REPLY: f32 = 23.0;

@@ -11,7 +11,7 @@ use super::node::MAX_BATCH;
 use super::rave::Rave;
 use super::{PlayoutNode, PlayoutParams};
 use crate::board::Color;
-use crate::playout::{PlayoutBoard, Tally};
+use crate::knowledge::playout::{PlayoutBoard, Tally};
 use crate::search::merit_order::select_even;
 use crate::search::node::Selection;
 use crate::search::tree::Tree;

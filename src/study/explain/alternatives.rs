@@ -4,7 +4,7 @@
 //! moves that they answer, tell them apart.
 
 use crate::board::CellSet;
-use crate::connect::{Link, Rule};
+use crate::knowledge::connect::{Link, Rule};
 
 /// Each part of a link made by the OR rule, with the loser's moves in the link that it is the first
 /// to survive. Other links have none.

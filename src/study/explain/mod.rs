@@ -15,8 +15,8 @@ pub use prover::Prover;
 pub use strategy::Strategy;
 
 use crate::board::{Board, Cell, CellSet, Color};
-use crate::connect::Link;
-use crate::inferior::FillIn;
+use crate::knowledge::connect::Link;
+use crate::knowledge::inferior::FillIn;
 
 pub struct Explanation {
     winner: Color,

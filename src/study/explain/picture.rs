@@ -3,7 +3,7 @@
 use super::Explanation;
 use super::alternatives::outermost;
 use crate::board::{Cell, CellSet, Color};
-use crate::connect::{Link, Rule};
+use crate::knowledge::connect::{Link, Rule};
 use crate::study::svg_board::{Mark, STONES, SvgBoard};
 use crate::study::wording::name;
 

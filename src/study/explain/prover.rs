@@ -3,9 +3,9 @@
 //! tries.
 
 use crate::board::{Board, Cell, CellSet, Color};
-use crate::connect::{Connections, Effort, Goal, Link, Rule, Semi, TEMPLATES, Threats};
 use crate::control::Control;
-use crate::inferior::{End, FillIn, FillKind, Inferior};
+use crate::knowledge::connect::{Connections, Effort, Goal, Link, Rule, Semi, TEMPLATES, Threats};
+use crate::knowledge::inferior::{End, FillIn, FillKind, Inferior};
 use crate::knowledge::{Pairing, Proof, completing_cells, finishing_move, next_on_shortest_chain};
 use crate::solver::Solver;
 use crate::workspace::Workspace;

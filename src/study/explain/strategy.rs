@@ -9,8 +9,8 @@ use std::collections::{HashMap, VecDeque};
 use super::text::pair_list;
 use super::{Explanation, Prover, partner};
 use crate::board::{Board, Cell, CellSet, Game};
-use crate::connect::Semi;
 use crate::knowledge::Pairing;
+use crate::knowledge::connect::Semi;
 use crate::record::{Record, Tree};
 use crate::study::wording::name;
 
@@ -26,7 +26,7 @@ pub struct Strategy {
 
 /// A position that the winner has moved in.
 #[derive(Clone)]
-struct Stance {
+struct AfterWinnersMove {
     /// The loser has every cell outside the carrier, so the empty cells are the tries.
     board: Board,
     pairs: Option<Vec<[Cell; 2]>>,
@@ -41,17 +41,17 @@ impl Explanation {
         let mover = if self.key.is_some() { self.winner } else { !self.winner };
         let mut tree = Record::new(Game::from_setup(start, mover)).merged().tree;
         let first = self.key.map_or(Tree::ROOT, |key| tree.play(Tree::ROOT, self.winner, key));
-        let stance = prover.stance(&self.board, self.link.carrier, self.link.pairs.clone());
-        let (mut queue, mut known) = (VecDeque::from([(first, stance)]), HashMap::new());
+        let position = prover.after_move(&self.board, self.link.carrier, self.link.pairs.clone());
+        let (mut queue, mut known) = (VecDeque::from([(first, position)]), HashMap::new());
         let mut open_lines = 0;
-        while let Some((node, stance)) = queue.pop_front() {
-            let tries = stance.board.empty_cells();
+        while let Some((node, position)) = queue.pop_front() {
+            let tries = position.board.empty_cells();
             // The first node is opened even if it has pairs, so that there is something to browse.
-            let is_wanted = stance.pairs.is_none() || node == first;
+            let is_wanted = position.pairs.is_none() || node == first;
             let fits = tree.descendants() + 2 * tries.len() <= max_moves;
             let answers =
-                (is_wanted && fits).then(|| prover.answers(&stance, &mut known)).flatten();
-            let comment = match (&stance.pairs, &answers) {
+                (is_wanted && fits).then(|| prover.answers(&position, &mut known)).flatten();
+            let comment = match (&position.pairs, &answers) {
                 _ if tries.is_empty() => format!("{winner} has joined the edges."),
                 (Some(pairs), _) => format!(
                     "{winner} wins by answering each of these cells on its partner: {}.",
@@ -67,7 +67,7 @@ impl Explanation {
                 }
             };
             tree[node].comment(&comment);
-            tree[node].set("LB", stance.labels());
+            tree[node].set("LB", position.labels());
             for (cell, reply, next) in answers.into_iter().flatten() {
                 let tried = tree.play(node, !self.winner, cell);
                 queue.push_back((tree.play(tried, self.winner, reply), next));
@@ -77,7 +77,7 @@ impl Explanation {
     }
 }
 
-impl Stance {
+impl AfterWinnersMove {
     fn labels(&self) -> Vec<String> {
         let Some(pairs) = &self.pairs else {
             return self.board.empty_cells().iter().map(|cell| format!("{cell}:*")).collect();
@@ -88,27 +88,36 @@ impl Stance {
 }
 
 impl Prover<'_> {
-    fn stance(&self, board: &Board, carrier: CellSet, pairs: Option<Vec<[Cell; 2]>>) -> Stance {
+    fn after_move(
+        &self,
+        board: &Board,
+        carrier: CellSet,
+        pairs: Option<Vec<[Cell; 2]>>,
+    ) -> AfterWinnersMove {
         let pairs = if board.connects(self.winner) { Some(Vec::new()) } else { pairs };
         let paired = pairs.as_ref().map(|pairs| pairs.as_flattened().iter().copied().collect());
-        Stance { board: self.concede(board, paired.unwrap_or(carrier)), pairs }
+        AfterWinnersMove { board: self.concede(board, paired.unwrap_or(carrier)), pairs }
     }
 
     /// Each try with its reply and what follows. None if time ran out.
     fn answers(
         &mut self,
-        stance: &Stance,
-        known: &mut HashMap<Board, (Cell, Stance)>,
-    ) -> Option<Vec<(Cell, Cell, Stance)>> {
+        position: &AfterWinnersMove,
+        known: &mut HashMap<Board, (Cell, AfterWinnersMove)>,
+    ) -> Option<Vec<(Cell, Cell, AfterWinnersMove)>> {
         let answer = |cell| {
-            let board = stance.board.with(!self.winner, cell);
-            let (reply, next) = match (&stance.pairs, known.get(&board)) {
+            let board = position.board.with(!self.winner, cell);
+            let (reply, next) = match (&position.pairs, known.get(&board)) {
                 (Some(pairs), _) => {
                     let reply = partner(pairs, cell)?;
                     let rest = pairs.iter().copied().filter(|pair| !pair.contains(&cell)).collect();
                     (
                         reply,
-                        self.stance(&board.with(self.winner, reply), CellSet::EMPTY, Some(rest)),
+                        self.after_move(
+                            &board.with(self.winner, reply),
+                            CellSet::EMPTY,
+                            Some(rest),
+                        ),
                     )
                 }
                 (None, Some(answer)) => answer.clone(),
@@ -120,14 +129,14 @@ impl Prover<'_> {
             };
             Some((cell, reply, next))
         };
-        stance.board.empty_cells().iter().map(answer).collect()
+        position.board.empty_cells().iter().map(answer).collect()
     }
 
-    fn search_answer(&mut self, board: &Board) -> Option<(Cell, Stance)> {
+    fn search_answer(&mut self, board: &Board) -> Option<(Cell, AfterWinnersMove)> {
         let Semi { carrier, key } = self.winning_move(board)?;
         let (board, carrier) = (board.with(self.winner, key), carrier - key.into());
         let (ends, stones) = (board.size().edges(self.winner), board.stones(self.winner));
         let pairs = Pairing { ends, stones, carrier, budget: PAIRING_BUDGET }.extend(Vec::new());
-        Some((key, self.stance(&board, carrier, pairs)))
+        Some((key, self.after_move(&board, carrier, pairs)))
     }
 }

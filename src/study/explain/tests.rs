@@ -10,11 +10,11 @@ use super::*;
 use crate::board::exhaustive::{
     Exhaustive, board, random_board, random_open_board, seeded, setting,
 };
-use crate::connect::Rule;
-use crate::connect::link_game::LinkGame;
 use crate::control::Control;
 use crate::engine::Settings;
-use crate::inferior::End;
+use crate::knowledge::connect::Rule;
+use crate::knowledge::connect::link_game::LinkGame;
+use crate::knowledge::inferior::End;
 use crate::record::Record;
 use crate::solver::{SolveRequest, Solver};
 

@@ -5,8 +5,8 @@ use std::fmt;
 use super::Explanation;
 use super::alternatives::{alternatives, opened_parts};
 use crate::board::{Cell, CellSet, Color};
-use crate::connect::{Link, Rule};
-use crate::inferior::End;
+use crate::knowledge::connect::{Link, Rule};
+use crate::knowledge::inferior::End;
 use crate::study::TextBoard;
 use crate::study::wording::{name, spaced, strings};
 

@@ -21,7 +21,7 @@ use crate::solver::SolveRequest;
 const SOLVER_SHARE: f64 = 0.4;
 
 /// How a game is to be reviewed.
-pub struct Plan {
+pub struct ReviewParams {
     pub time: Duration,
     /// The least loss of win rate that is a mistake.
     pub threshold: f32,
@@ -87,10 +87,10 @@ impl Review {
     pub fn new(
         record: Record,
         engine: &mut Engine,
-        plan: &Plan,
+        params: &ReviewParams,
         mut progress: impl FnMut(),
     ) -> Self {
-        let (moves, control) = (record.game.moves(), Control::default().or_after(plan.time));
+        let (moves, control) = (record.game.moves(), Control::default().or_after(params.time));
         let mut positions = positions(&record.game);
         // A first stone may be weak on purpose, because of the swap rule. It is not judged.
         let first = usize::from(positions[0].board.occupied().is_empty() && !moves.is_empty());
@@ -98,7 +98,7 @@ impl Review {
 
         let (mut open, solving) = (positions.len(), control.share(SOLVER_SHARE));
         while open > first {
-            let time = solving.time_left().unwrap_or(plan.time);
+            let time = solving.time_left().unwrap_or(params.time);
             let position = &positions[open - 1];
             let line = won_as_played(&positions, moves, open - 1)
                 .or_else(|| solve(engine, position, time));
@@ -108,7 +108,8 @@ impl Review {
             progress();
         }
         for (done, position) in positions[first..open].iter_mut().enumerate() {
-            let time = control.time_left().unwrap_or(plan.time) / (open - first - done + 1) as u32;
+            let time =
+                control.time_left().unwrap_or(params.time) / (open - first - done + 1) as u32;
             let report = engine.analyze(&position.board, position.mover, Request::new().time(time));
             let cells = report.candidates.first().map_or(&[][..], |best| &best.line);
             position.line = Some(Line::new(report.value, cells));
@@ -121,17 +122,17 @@ impl Review {
         }
         for index in first + 1..positions.len() {
             if !positions[index - 1].is_proved() && positions[index].is_proved() {
-                let time = plan.time / positions.len() as u32;
+                let time = params.time / positions.len() as u32;
                 let time = control.time_left().unwrap_or(time).min(time);
                 positions[index].estimate = Some(estimate(engine, &positions[index], time));
             }
         }
 
         let may_swap =
-            plan.swap_rule && can_swap(&record.game) || moves.iter().any(|m| m.1.is_swap());
+            params.swap_rule && can_swap(&record.game) || moves.iter().any(|m| m.1.is_swap());
         let judge = |(index, &(_, action)): (usize, &(Color, Move))| {
             let [before, after] = [&positions[index], &positions[index + 1]];
-            judge(before, action, after, may_swap && index == 1, plan.threshold)
+            judge(before, action, after, may_swap && index == 1, params.threshold)
         };
         let moves = moves.iter().enumerate().map(judge).collect();
         Self { record, moves }

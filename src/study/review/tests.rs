@@ -6,10 +6,10 @@ use crate::board::exhaustive::{Exhaustive, random_open_board, seeded};
 use crate::engine::Settings;
 
 fn review(record: Record, swap_rule: bool) -> Review {
-    let plan = Plan { time: Duration::from_mins(10), threshold: 0.1, swap_rule };
+    let params = ReviewParams { time: Duration::from_mins(10), threshold: 0.1, swap_rule };
     let (mut calls, positions) = (0, record.game.moves().len() + 1);
     let review =
-        Review::new(record, &mut Engine::new(Settings::default(), 1), &plan, || calls += 1);
+        Review::new(record, &mut Engine::new(Settings::default(), 1), &params, || calls += 1);
     assert_eq!(calls, positions);
     review
 }

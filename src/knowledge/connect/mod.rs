@@ -1,0 +1,233 @@
+//! Virtual connections: proofs that one colour can join two points inside a set of empty cells.
+//!
+//! A *full* holds with the opponent moving first; a *semi* needs the first move, at its key. They
+//! are grown from adjacency and edge templates by H-search (Anshelevich, "A hierarchical approach
+//! to computer Hex", 2002), in the limited form of Pawlewicz, Hayward, Henderson and Arneson
+//! ("Stronger virtual connections in Hex", 2015).
+//!
+//! Invariant: with own stones on both ends, a connection can be made inside its carrier, whoever
+//! owns the other cells. It may pass through the owner's edges. So a search that ends early, or drops connections, is still sound.
+
+mod arms;
+mod combine;
+mod link;
+#[cfg(test)]
+pub mod link_game;
+mod pairs;
+mod points;
+mod rules;
+mod search;
+mod templates;
+#[cfg(test)]
+mod tests;
+
+pub use link::{Link, Rule};
+pub use points::{Point, Points};
+use rules::HSearch;
+pub use templates::{TEMPLATES, Template};
+
+use crate::board::{Bits, Board, Cell, CellSet, Color};
+use crate::knowledge::inferior::Inferior;
+use crate::stop::Stop;
+
+/// A set of empty cells, numbered as [`Points`] numbers them.
+type Carrier<const WORDS: usize> = Bits<WORDS>;
+
+/// A connection that its owner completes by playing `key`, a cell of the carrier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Semi {
+    pub carrier: CellSet,
+    pub key: Cell,
+}
+
+/// What ends a search early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Any connection between the edges, which wins for the player to move.
+    Semi,
+    /// A full between the edges, which wins for either player.
+    Full,
+    Everything,
+}
+
+/// How hard ladders are sought.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// Only from points that have no full to that edge. This solves positions soonest.
+    #[default]
+    Quick,
+    /// From every point. This decides more positions, in about 1.6 times as long.
+    Thorough,
+}
+
+/// Where the opponent must play to stop every semi between the edges.
+#[derive(Clone, Copy, Debug)]
+pub struct Threats {
+    pub must_play: CellSet,
+    /// The union of enough semis to rule out every other cell.
+    pub carrier: CellSet,
+}
+
+/// What a search starts from.
+#[derive(Default)]
+struct Seeds {
+    effort: Effort,
+    adjacent: Vec<(Point, Point)>,
+    templates: Vec<(Point, Point, CellSet)>,
+    /// For each empty cell, what a stone there would capture.
+    captured: Vec<CellSet>,
+}
+
+/// H-search, whatever the width of its carriers.
+trait Search: Send + Sync {
+    fn run(&mut self, points: &Points, seeds: &Seeds, goal: Goal, stop: &dyn Stop) -> Option<()>;
+    fn each_full(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(CellSet));
+    fn each_semi(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(Semi));
+    fn each_link(&self, visit: &mut dyn FnMut([Point; 2], usize));
+}
+
+/// One colour's connections in the position last built. The memory is reused.
+pub struct Connections {
+    color: Color,
+    points: Points,
+    seeds: Seeds,
+    templates: &'static [Template],
+    /// For carriers of 1, 2, 3 and 6 words.
+    searches: [Box<dyn Search>; 4],
+}
+
+impl Connections {
+    pub fn new(color: Color, templates: &'static [Template]) -> Self {
+        Self {
+            color,
+            templates,
+            points: Points::default(),
+            seeds: Seeds::default(),
+            searches: [
+                Box::<HSearch<1>>::default(),
+                Box::<HSearch<2>>::default(),
+                Box::<HSearch<3>>::default(),
+                Box::<HSearch<6>>::default(),
+            ],
+        }
+    }
+
+    /// Finds connections until `goal` is reached or no more follow. None if `stop` stopped it.
+    pub fn build(
+        &mut self,
+        board: &Board,
+        inferior: &Inferior,
+        goal: Goal,
+        effort: Effort,
+        stop: &dyn Stop,
+    ) -> Option<()> {
+        self.seeds.effort = effort;
+        self.points.number(board, self.color);
+        self.seed(board, inferior);
+        self.searches[self.width()].run(&self.points, &self.seeds, goal, stop)
+    }
+
+    fn width(&self) -> usize {
+        (self.points.empty_cells().len().saturating_sub(1) / 64).min(self.searches.len() - 1)
+    }
+
+    fn seed(&mut self, board: &Board, inferior: &Inferior) {
+        let Self { color, points, seeds, .. } = self;
+        let (empty, edges) = (board.empty_cells(), points.edges());
+        seeds.adjacent.clear();
+        seeds.templates.clear();
+        seeds.captured.clear();
+        if points.cells(edges[0]).intersects(points.cells(edges[1])) {
+            seeds.adjacent.push((edges[0], edges[1]));
+        }
+        for (point, group) in points.groups() {
+            let liberties = group.liberties.iter().filter_map(|cell| points.at(cell));
+            seeds.adjacent.extend(liberties.map(|liberty| (point, liberty)));
+        }
+        for (point, &cell) in points.empty_cells().iter().enumerate() {
+            let later = Cell::STEPS[2..5].iter().filter_map(|&step| cell.offset(step));
+            let later =
+                later.filter(|&cell| empty.contains(cell)).filter_map(|cell| points.at(cell));
+            seeds.adjacent.extend(later.map(|neighbour| (point, neighbour)));
+        }
+        seeds.captured.extend(inferior.captures(board, *color).map(|(_, cells)| cells));
+        templates::each_match(self.templates, board, *color, |apex, edge, carrier| {
+            if let Some(point) = points.at(apex) {
+                seeds.templates.push((point, edges[edge], carrier));
+            }
+        });
+    }
+
+    pub fn points(&self) -> &Points {
+        &self.points
+    }
+
+    /// Visits the carrier of each full between `ends`.
+    pub fn each_full(&self, ends: [Point; 2], mut visit: impl FnMut(CellSet)) {
+        self.searches[self.width()].each_full(&self.points, ends, &mut visit);
+    }
+
+    /// Visits the semis between `ends`. One may hold another, and those that could add nothing to
+    /// the fulls were never kept.
+    pub fn each_semi(&self, ends: [Point; 2], mut visit: impl FnMut(Semi)) {
+        self.searches[self.width()].each_semi(&self.points, ends, &mut visit);
+    }
+
+    /// Visits each pair that has a full, with the number of cells common to all its fulls.
+    pub fn each_link(&self, mut visit: impl FnMut([Point; 2], usize)) {
+        self.searches[self.width()].each_link(&mut visit);
+    }
+
+    /// The smallest carrier of a full between `ends` that lies in `region`.
+    pub fn smallest_full(&self, ends: [Point; 2], region: CellSet) -> Option<CellSet> {
+        let mut best: Option<CellSet> = None;
+        self.each_full(ends, |full| {
+            if full.is_subset(region) && best.is_none_or(|best| full.len() <= best.len()) {
+                best = Some(full);
+            }
+        });
+        best
+    }
+
+    /// The smallest semi between `ends` that lies in `region`.
+    pub fn smallest_semi(&self, ends: [Point; 2], region: CellSet) -> Option<Semi> {
+        let mut best: Option<Semi> = None;
+        self.each_semi(ends, |semi| {
+            let is_smaller = |best: Semi| semi.carrier.len() <= best.carrier.len();
+            if semi.carrier.is_subset(region) && best.is_none_or(is_smaller) {
+                best = Some(semi);
+            }
+        });
+        best
+    }
+
+    /// The smallest carrier of a full between the edges.
+    pub fn winning_full(&self) -> Option<CellSet> {
+        self.smallest_full(self.points.edges(), self.points.covered())
+    }
+
+    /// The smallest semi between the edges.
+    pub fn winning_semi(&self) -> Option<Semi> {
+        self.smallest_semi(self.points.edges(), self.points.covered())
+    }
+
+    /// What the semis between the edges force on the opponent, who may choose among `empty`.
+    pub fn threats(&self, empty: CellSet) -> Threats {
+        let mut threats = Threats { must_play: empty, carrier: CellSet::EMPTY };
+        // Greedily, the semi that narrows must-play for the fewest new cells.
+        loop {
+            let mut best: Option<(usize, CellSet)> = None;
+            self.each_semi(self.points.edges(), |Semi { carrier, .. }| {
+                if threats.carrier.is_empty() || !threats.must_play.is_subset(carrier) {
+                    best = best
+                        .into_iter()
+                        .chain([((carrier - threats.carrier).len(), carrier)])
+                        .min();
+                }
+            });
+            let Some((_, carrier)) = best else { return threats };
+            threats.must_play &= carrier;
+            threats.carrier |= carrier;
+        }
+    }
+}

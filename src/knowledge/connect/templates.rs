@@ -1,0 +1,173 @@
+//! Edge templates: fulls from one cell to an edge, read from `patterns/edge-templates.txt`.
+//!
+//! A template is matched at every place at once. The rows beside an edge are bit masks, and there
+//! is one lane of them for each edge and each mirror image.
+
+use std::array;
+use std::sync::LazyLock;
+
+use nom::branch::alt;
+use nom::character::complete::{char, line_ending, not_line_ending, one_of, space0};
+use nom::combinator::all_consuming;
+use nom::multi::{many0, many1};
+use nom::sequence::{preceded, terminated};
+use nom::{IResult, Parser};
+
+use crate::board::{Board, Cell, CellSet, Color};
+
+/// The rows that a template may span, and its reach in columns to either side of its apex.
+const ROWS: usize = 5;
+const REACH: usize = 12;
+
+/// Smallest first, so that a template that adds nothing to another is not kept as a full.
+pub static TEMPLATES: LazyLock<Vec<Template>> = LazyLock::new(|| {
+    let text = include_str!("../../../patterns/edge-templates.txt");
+    let filler = || many0(alt((line_ending, preceded(char('#'), not_line_ending))));
+    let mut file = all_consuming(preceded(filler(), many1(terminated(template, filler()))));
+    let (_, mut templates) = file.parse(text).expect("a test reads the built-in templates");
+    templates.sort_by_key(|template| template.carrier.len());
+    templates
+});
+
+/// A cell of a template on the south edge. The apex is in column `REACH`.
+#[derive(Clone, Copy)]
+struct Spot {
+    column: u8,
+    /// 0 on the edge.
+    height: u8,
+}
+
+pub struct Template {
+    apex: Spot,
+    /// The other own stones that must be there.
+    stones: Vec<Spot>,
+    carrier: Vec<Spot>,
+}
+
+fn template(text: &str) -> IResult<&str, Template> {
+    let row = terminated(many1((space0, one_of("XB."))), line_ending);
+    let edge = (space0, many1(char('=')));
+    terminated(many1(row), edge).map_opt(|rows| Template::from_rows(&rows)).parse(text)
+}
+
+impl Template {
+    /// `rows` hold each symbol with the spaces before it.
+    fn from_rows(rows: &[Vec<(&str, char)>]) -> Option<Self> {
+        // Each row up starts half a cell further left, so this counts half columns.
+        let mut symbols = Vec::new();
+        for (height, row) in rows.iter().rev().enumerate() {
+            let mut x = height;
+            for &(gap, symbol) in row {
+                x += gap.len() + 1;
+                symbols.push((symbol, x, height));
+            }
+        }
+        let &(_, apex_x, _) = symbols.iter().find(|(symbol, ..)| *symbol == 'X')?;
+        let spot = |&(_, x, height): &(char, usize, usize)| {
+            let half = (x + 2 * REACH).checked_sub(apex_x)?;
+            let fits = half % 2 == 0 && half <= 4 * REACH && height < ROWS;
+            fits.then_some(Spot { column: half as u8 / 2, height: height as u8 })
+        };
+        let spots = |wanted| -> Option<Vec<_>> {
+            symbols.iter().filter(|(symbol, ..)| *symbol == wanted).map(spot).collect()
+        };
+        Some(Self { apex: spots('X')?[0], stones: spots('B')?, carrier: spots('.')? })
+    }
+}
+
+#[cfg(test)]
+impl Template {
+    /// A board that Black, moving second, wins only if the template holds. One stone joins the apex
+    /// to the north edge, and touches no cell that the apex does not.
+    pub fn as_board(&self) -> Board {
+        let spots = || self.stones.iter().chain(&self.carrier).chain([&self.apex]);
+        assert!(spots().all(|spot| spot.height <= self.apex.height), "the apex is in the top row");
+        let left = spots().map(|spot| spot.column).min().unwrap();
+        let cell = |spot: &Spot| {
+            Cell::at((spot.column - left).into(), (1 + self.apex.height - spot.height).into())
+        };
+        let columns = spots().map(|spot| cell(spot).column() + 1).max().unwrap();
+        let size = crate::board::Size::new(columns, usize::from(self.apex.height) + 2).unwrap();
+        let apex = cell(&self.apex);
+        let black: CellSet =
+            self.stones.iter().map(cell).chain([apex, Cell::at(apex.column(), 0)]).collect();
+        let white = size.cells() - black - self.carrier.iter().map(cell).collect();
+        Board::new(size).with(Color::Black, black).with(Color::White, white)
+    }
+}
+
+/// Columns, for the first edge, its mirror image, the second edge and its mirror image.
+type Lanes = [u32; 4];
+
+/// For each spot, the columns of the apex at which that spot falls in some set of cells.
+struct Hits([[Lanes; 2 * REACH + 1]; ROWS]);
+
+impl Hits {
+    fn new(view: View, cells: CellSet) -> Self {
+        let cells = if view.color == Color::Black { cells } else { cells.map(Cell::transposed) };
+        Self(array::from_fn(|height| {
+            let Some(far_row) = view.rows.checked_sub(height + 1) else {
+                return [[0; 4]; 2 * REACH + 1];
+            };
+            let turned = |bits: u32| bits.reverse_bits() >> (32 - view.columns);
+            let (near, far) = (cells.row_bits(height), cells.row_bits(far_row));
+            let row = [turned(near), near << height, far, turned(far) << height];
+            array::from_fn(|column| row.map(|bits| (u64::from(bits) << REACH >> column) as u32))
+        }))
+    }
+
+    fn narrow(&self, places: Lanes, spots: &[Spot]) -> Lanes {
+        spots.iter().fold(places, |places, spot| {
+            let hits = self.0[usize::from(spot.height)][usize::from(spot.column)];
+            array::from_fn(|lane| places[lane] & hits[lane])
+        })
+    }
+}
+
+/// The board, turned so that `color` plays from top to bottom.
+#[derive(Clone, Copy)]
+struct View {
+    color: Color,
+    columns: usize,
+    rows: usize,
+}
+
+impl View {
+    /// Undoes [`Hits::new`].
+    fn cell(self, lane: usize, place: usize, spot: Spot) -> Cell {
+        let height = usize::from(spot.height);
+        let bit = place + usize::from(spot.column) - REACH - lane % 2 * height;
+        let column = if matches!(lane, 0 | 3) { self.columns - 1 - bit } else { bit };
+        let row = if lane < 2 { height } else { self.rows - 1 - height };
+        if self.color == Color::Black { Cell::at(column, row) } else { Cell::at(row, column) }
+    }
+}
+
+/// Visits the apex, the edge (0 or 1) and the empty cells of each template that fits. The apex is
+/// empty or `color`'s, and so are the other cells.
+pub fn each_match(
+    templates: &[Template],
+    board: &Board,
+    color: Color,
+    mut visit: impl FnMut(Cell, usize, CellSet),
+) {
+    let size = if color == Color::Black { board.size() } else { board.size().transposed() };
+    let view = View { color, columns: size.width(), rows: size.height() };
+    let empty = board.empty_cells();
+    let own = Hits::new(view, board.stones(color));
+    let usable = Hits::new(view, board.stones(color) | empty);
+    for template in templates {
+        let places = own.narrow(usable.narrow([u32::MAX; 4], &[template.apex]), &template.stones);
+        if places == [0; 4] {
+            continue;
+        }
+        for (lane, mut places) in usable.narrow(places, &template.carrier).into_iter().enumerate() {
+            while places != 0 {
+                let cell = |spot| view.cell(lane, places.trailing_zeros() as usize, spot);
+                let carrier: CellSet = template.carrier.iter().copied().map(cell).collect();
+                visit(cell(template.apex), lane / 2, carrier & empty);
+                places &= places - 1;
+            }
+        }
+    }
+}

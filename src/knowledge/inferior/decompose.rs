@@ -1,0 +1,151 @@
+//! Decompositions: regions that matter only for whether they join two groups.
+//!
+//! If the groups are fully connected inside such a region, it is captured. If one move connects
+//! them, it is a star, and that move dominates the region's others (Henderson and Hayward). The
+//! connections come from the caller.
+
+use super::graph::{TERMINALS, with_graph};
+use super::{FillIn, FillKind, Inferior, Pruned, Reason};
+use crate::board::{Board, Cell, CellSet, Color};
+
+/// A group at one end of a region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// An index into `Size::edges`, with the stones that touch that edge.
+    Edge(usize),
+    /// The group that holds this stone.
+    Stone(Cell),
+}
+
+/// Empty cells whose only use to `color` is to join the two ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Decomposition {
+    pub color: Color,
+    pub ends: [End; 2],
+    pub region: CellSet,
+}
+
+impl Inferior {
+    /// Fills the decompositions for which `connection` gives the carrier of a full connection between
+    /// the ends, inside the region, and goes on to a fixed point. It is asked only about the
+    /// board as it was passed in. Returns whether anything was filled.
+    pub fn fill_decompositions(
+        &self,
+        fill: &mut FillIn,
+        kind: FillKind,
+        mut connection: impl FnMut(&Decomposition) -> Option<CellSet>,
+    ) -> bool {
+        let board = fill.board;
+        for color in Color::BOTH {
+            each_decomposition(&board, color, |decomposition| {
+                // A region stays a game of its own whatever is filled outside it.
+                let untouched = decomposition.region.is_subset(fill.board.empty_cells());
+                if let Some(carrier) = untouched.then(|| connection(&decomposition)).flatten() {
+                    assert!(carrier.is_subset(decomposition.region));
+                    fill.capture(color, carrier);
+                }
+            });
+        }
+        let filled = fill.board.occupied() - board.occupied();
+        self.fill(fill, filled, kind);
+        !filled.is_empty()
+    }
+}
+
+/// Replaces `dominations` by those of the mover's stars, for [`Inferior::prune_with`]. `semi` gives
+/// the key and carrier of a semi connection between the ends, inside the region.
+pub fn star_dominations(
+    board: &Board,
+    mover: Color,
+    mut semi: impl FnMut(&Decomposition) -> Option<(Cell, CellSet)>,
+    dominations: &mut Vec<Pruned>,
+) {
+    dominations.clear();
+    each_decomposition(board, mover, |star| {
+        if let Some((key, carrier)) = semi(&star) {
+            assert!(carrier.is_subset(star.region));
+            dominations.extend((star.region - key.into()).iter().map(|cell| {
+                let carrier = carrier | [cell, key].into_iter().collect();
+                Pruned { cell, reason: Reason::Dominated, by: key, carrier }
+            }));
+        }
+    });
+}
+
+fn each_decomposition(board: &Board, color: Color, mut visit: impl FnMut(Decomposition)) {
+    with_graph!(board, |graph| {
+        for passage in graph.passages(color) {
+            let stones = &graph.sides[color].stones;
+            let end = |group| {
+                if group < TERMINALS { End::Edge(group) } else { End::Stone(stones[group]) }
+            };
+            let (ends, region) = (passage.groups.map(end), graph.cells(passage.cells));
+            visit(Decomposition { color, ends, region });
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::exhaustive::board;
+    use crate::knowledge::inferior::Pruning;
+    use crate::knowledge::inferior::tests::{check_fill, check_pruning, for_positions};
+
+    /// Plain search for a connection, which names the whole region as its carrier.
+    fn connects(board: &Board, link: &Decomposition, mover: Color) -> bool {
+        let (color, free) = (link.color, link.region & board.empty_cells());
+        let joins = |stones: CellSet| {
+            let [from, to] = link.ends.map(|end| match end {
+                End::Edge(edge) => board.size().edges(color)[edge],
+                End::Stone(stone) => stone.into(),
+            });
+            from.flooded(stones).intersects(to)
+        };
+        let outcome = |cell| connects(&board.with(mover, cell), link, !mover);
+        let stones = board.stones(color);
+        joins(stones)
+            || joins(stones | free)
+                && if mover == color { free.iter().any(outcome) } else { free.iter().all(outcome) }
+    }
+
+    #[test]
+    fn filling_decompositions_keeps_the_winner() {
+        let bare = Inferior::new(Vec::new());
+        for_positions(10, |board, search, rng| {
+            let mut fill = FillIn::new(*board);
+            let filled = bare.fill_decompositions(&mut fill, FillKind::Lasting, |link| {
+                (link.region.len() <= 7 && connects(board, link, !link.color))
+                    .then_some(link.region)
+            });
+            check_fill(board, &fill, search, rng);
+            filled.into()
+        });
+    }
+
+    #[test]
+    fn pruning_with_stars_keeps_a_winning_move() {
+        let (mut pruning, mut stars) = (Pruning::default(), Vec::new());
+        for_positions(50, |board, search, rng| {
+            let mover = Color::White;
+            let semi = |link: &Decomposition| {
+                let wins = |&key: &Cell| connects(&board.with(mover, key), link, !mover);
+                let key = link.region.iter().filter(|_| link.region.len() <= 7).find(wins)?;
+                Some((key, link.region))
+            };
+            star_dominations(board, mover, semi, &mut stars);
+            Inferior::builtin().prune_with(board, mover, board.empty_cells(), &stars, &mut pruning);
+            check_pruning(board, mover, &pruning, search, rng);
+            stars.len()
+        });
+    }
+
+    #[test]
+    fn a_bridge_to_the_enemy_edge_closes_a_region() {
+        let board = board("7", "b3 c3 d3 e3 f3", "");
+        let mut found = Vec::new();
+        each_decomposition(&board, Color::Black, |link| found.push((link.ends, link.region.len())));
+        let wall = End::Stone("b3".parse().unwrap());
+        assert_eq!(found, [([End::Edge(0), wall], 15), ([End::Edge(1), wall], 29)]);
+    }
+}

@@ -1,0 +1,157 @@
+//! Fill-in: stones that can be added without changing the winner, whoever moves.
+
+use super::Inferior;
+use super::graph::{Fate, Graph, with_graph};
+use crate::board::{Bits, Board, Cell, CellSet, Color};
+use crate::knowledge::pattern::{Claim, Grid};
+
+/// A board with its fill-in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FillIn {
+    /// The board with the filled cells as stones.
+    pub board: Board,
+    /// Cells whose colour can never matter.
+    pub dead: CellSet,
+    /// Cells in which each player can answer every intrusion.
+    pub captured: [CellSet; 2],
+    /// Cells that each player may have only because of what else is still empty.
+    pub permanently_inferior: [CellSet; 2],
+    /// What each player must add to a proof set on the filled board to get one on the original.
+    pub support: [CellSet; 2],
+}
+
+/// Which fills are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FillKind {
+    /// Dead and captured cells. They stay valid after any moves on the cells left empty.
+    Lasting,
+    /// Permanently inferior cells too. The winner is kept, but the winning moves may differ.
+    All,
+}
+
+impl FillIn {
+    /// `board` with nothing filled yet.
+    pub fn new(board: Board) -> Self {
+        let none = [CellSet::EMPTY; 2];
+        let dead = CellSet::EMPTY;
+        Self { board, dead, captured: none, permanently_inferior: none, support: none }
+    }
+
+    pub(super) fn capture(&mut self, color: Color, cells: CellSet) {
+        self.board = self.board.with(color, cells);
+        self.captured[color] |= cells;
+        self.support[color] |= cells;
+    }
+
+    /// A dead cell takes the colour of most of its neighbours, since that is the colour in which
+    /// another order of moves would most likely have captured it.
+    fn bury(&mut self, cells: CellSet) {
+        let (before, size) = (self.board, self.board.size());
+        for cell in cells {
+            let around = size.neighbours(cell);
+            let [black, white] = Color::BOTH.map(|color| {
+                let edges = size.edges(color).iter().filter(|edge| edge.contains(cell)).count();
+                (around & before.stones(color)).len() + 2 * edges
+            });
+            let color = if white > black { Color::White } else { Color::Black };
+            self.board = self.board.with(color, cell);
+        }
+        self.dead |= cells;
+    }
+}
+
+impl Inferior {
+    /// `board` filled to a fixed point.
+    pub fn filled(&self, board: &Board, kind: FillKind) -> FillIn {
+        self.filled_near(board, board.size().cells(), kind)
+    }
+
+    /// The same for a board that was at a fixed point before it got the stones in `changed`.
+    #[inline]
+    pub fn filled_near(&self, board: &Board, changed: CellSet, kind: FillKind) -> FillIn {
+        let mut fill = FillIn::new(*board);
+        self.fill(&mut fill, changed, kind);
+        fill
+    }
+
+    /// Fills to a fixed point. `changed` holds the stones added since the board was last at one,
+    /// or every cell for a fresh board.
+    pub fn fill(&self, fill: &mut FillIn, mut changed: CellSet, kind: FillKind) {
+        while !changed.is_empty() {
+            self.fill_patterns(fill, changed, kind);
+            let before = fill.board;
+            with_graph!(&before, |graph| fill_graph(fill, graph));
+            changed = fill.board.occupied() - before.occupied();
+        }
+    }
+
+    fn fill_patterns(&self, fill: &mut FillIn, changed: CellSet, kind: FillKind) {
+        let cells = fill.board.size().cells();
+        let near =
+            |stones| (0..self.0.fill_reach).fold(stones, |near: CellSet, _| near.grown(cells));
+        let mut grid = Grid::new(&fill.board);
+        let mut work = near(changed) & fill.board.empty_cells();
+        while let Some(cell) = work.first() {
+            work.remove(cell);
+            if let Some(filled) = self.fill_at(fill, &grid, cell, kind) {
+                for color in Color::BOTH {
+                    (filled & fill.board.stones(color)).iter().for_each(|c| grid.place(color, c));
+                }
+                work = (work | near(filled)) & fill.board.empty_cells();
+            }
+        }
+    }
+
+    /// Applies the strongest pattern anchored on `cell`, and returns the cells that it filled.
+    #[inline]
+    fn fill_at(
+        &self,
+        fill: &mut FillIn,
+        grid: &Grid,
+        cell: Cell,
+        kind: FillKind,
+    ) -> Option<CellSet> {
+        let fills = &self.0.fills;
+        let first = |color| Some((color, fills.matches(grid, cell, color).next()?));
+        let found = [first(Color::Black), first(Color::White)].into_iter().flatten();
+        let (color, found) = found.min_by_key(|&(_, found)| fills.claim(found))?;
+        let subjects = fills.subjects(found, cell);
+        match fills.claim(found) {
+            Claim::Dead => fill.bury(subjects),
+            Claim::Captured => fill.capture(color, subjects),
+            _ if kind == FillKind::Lasting => return None,
+            _ => {
+                fill.board = fill.board.with(color, subjects);
+                fill.permanently_inferior[color] |= subjects;
+                fill.support[color] |= fills.empty_cells(found, cell);
+            }
+        }
+        Some(subjects)
+    }
+}
+
+/// Fills the dead cells, and pairs in which a player's stone on either cell kills the other.
+/// Death is for good, so none of these fills can spoil another.
+fn fill_graph<const W: usize, const N: usize>(fill: &mut FillIn, graph: &Graph<W, N>) {
+    let dead = graph.behind_cliques(Color::Black) | graph.behind_cliques(Color::White);
+    fill.bury(graph.cells(dead));
+    let mut unpaired = Bits::EMPTY;
+    let mut killers_of = [[Bits::EMPTY; 2]; N];
+    for vertex in ((graph.empty & graph.bordering) - dead).iter() {
+        let Fate::Killers(killers) = graph.fate(vertex) else {
+            fill.bury(graph.cell(vertex).into());
+            continue;
+        };
+        let partner = |color: Color| {
+            let mut killers = (killers[color] & unpaired).iter();
+            killers.find(|&other| killers_of[other][color].contains(vertex)).map(|v| (color, v))
+        };
+        if let Some((color, other)) = partner(Color::Black).or_else(|| partner(Color::White)) {
+            fill.capture(color, [vertex, other].into_iter().map(|v| graph.cell(v)).collect());
+            unpaired -= Bits::single(other);
+        } else {
+            killers_of[vertex] = killers;
+            unpaired |= Bits::single(vertex);
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! A shape of empty cells, and all that can be proved about it inside each frame of stones.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::board::{Cell, Color};
+use crate::knowledge::inferior::proof::{Comparer, Order, Region, Statement};
+use crate::knowledge::pattern::{Claim, Grid, Mark, Offset, Pattern};
+
+/// The stones around a shape, as bits. The other cells are unknown.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Frame {
+    black: u32,
+    white: u32,
+}
+
+impl Frame {
+    /// Whether there are too few stones for any claim.
+    pub fn is_bare(self) -> bool {
+        (self.black | self.white).count_ones() < 2
+    }
+
+    fn without(self, cell: u32) -> Self {
+        Self { black: self.black & !cell, white: self.white & !cell }
+    }
+}
+
+pub struct Shape {
+    /// The first is the origin.
+    pub empty: Vec<Offset>,
+    frame: Vec<Offset>,
+    region: Region,
+    /// Many frames share an order, and so share their truths. These are indices into `truths`:
+    /// by the Black stones of a frame with no unknown cell, by any other frame, and by order.
+    complete: Vec<Option<usize>>,
+    partial: HashMap<Frame, usize>,
+    numbers: HashMap<Order, usize>,
+    truths: Vec<Truths>,
+}
+
+struct Truths {
+    order: Order,
+    /// For each claim, a bit for each first subject and reply.
+    tried: [u64; Claim::ALL.len()],
+    proved: [u64; Claim::ALL.len()],
+}
+
+impl Truths {
+    const MAX_EMPTY: usize = 8;
+
+    fn retain_true(&mut self, statements: &mut Vec<Statement>) {
+        let mut comparer = Comparer::new(&self.order);
+        statements.retain(|&statement| {
+            let [subject, reply] = [statement.subjects, statement.reply]
+                .map(|cells| cells.trailing_zeros() as usize % Self::MAX_EMPTY);
+            let (claim, bit) = (statement.claim as usize, 1 << (Self::MAX_EMPTY * subject + reply));
+            if self.tried[claim] & bit == 0 && statement.prove(&mut comparer).is_ok() {
+                self.proved[claim] |= bit;
+            }
+            self.tried[claim] |= bit;
+            self.proved[claim] & bit != 0
+        });
+    }
+}
+
+impl Shape {
+    /// Every connected shape of `size` cells, up to symmetry.
+    pub fn all(size: usize) -> Vec<Self> {
+        let shape = |cells: Vec<Offset>| {
+            Pattern::new(Claim::Dead, cells.into_iter().map(|at| (at, Mark::Subject))).canonical()
+        };
+        let mut shapes = BTreeSet::from([shape(vec![Offset::ORIGIN])]);
+        for _ in 1..size {
+            let grown = shapes.iter().flat_map(|smaller| {
+                let with = |extra| shape(smaller.empty_cells().chain([extra]).collect());
+                smaller.unknown_cells().into_iter().map(with)
+            });
+            shapes = grown.collect();
+        }
+        shapes.iter().map(|shape| Self::new(shape.empty_cells().collect())).collect()
+    }
+
+    pub fn new(empty: Vec<Offset>) -> Self {
+        assert!(empty.len() <= Truths::MAX_EMPTY);
+        let frame =
+            Pattern::new(Claim::Dead, empty.iter().map(|&at| (at, Mark::Subject))).unknown_cells();
+        Self {
+            region: Region::new(&empty, &frame),
+            complete: vec![None; 1 << frame.len()],
+            partial: HashMap::new(),
+            numbers: HashMap::new(),
+            truths: Vec::new(),
+            empty,
+            frame,
+        }
+    }
+
+    /// Every frame, for a small shape.
+    pub fn frames(&self) -> Vec<Frame> {
+        let subsets = || 0..1 << self.frame.len();
+        let pairs = subsets().flat_map(|black| subsets().map(move |white| Frame { black, white }));
+        pairs.filter(|frame| frame.black & frame.white == 0).collect()
+    }
+
+    /// Each distinct orientation: the empty cells, and the frame.
+    pub fn orientations(&self) -> Vec<[Vec<Offset>; 2]> {
+        let turned = |symmetry| {
+            [&self.empty, &self.frame]
+                .map(|cells| cells.iter().map(|at| at.turned(symmetry)).collect::<Vec<_>>())
+        };
+        let mut seen = BTreeSet::new();
+        let all = (0..Pattern::SYMMETRIES).map(turned);
+        all.filter(|[empty, _]| {
+            let first = empty.iter().copied().min().unwrap_or(Offset::ORIGIN);
+            seen.insert(empty.iter().map(|&at| at - first).collect::<BTreeSet<_>>())
+        })
+        .collect()
+    }
+
+    /// The frame that an orientation has at `origin`, with `color` as Black, if it fits there.
+    pub fn read(
+        cells: &[Vec<Offset>; 2],
+        grid: &Grid,
+        origin: Cell,
+        color: Color,
+    ) -> Option<Frame> {
+        let [empty, frame] = cells;
+        let stones = |mark| {
+            let has = frame.iter().rev().map(|&at| grid.has(origin, color, (at, mark)));
+            has.fold(0, |bits, has| bits << 1 | u32::from(has))
+        };
+        empty.iter().all(|&at| grid.has(origin, color, (at, Mark::Carrier))).then(|| {
+            let black = stones(Mark::Black);
+            Frame { black, white: stones(Mark::White) & !black }
+        })
+    }
+
+    /// Keeps the `statements` that are true in `frame`.
+    pub fn retain_true(&mut self, frame: Frame, statements: &mut Vec<Statement>) {
+        // Most fail as soon as the unknown cells take one colour, which is much cheaper to try.
+        let (all, Frame { black, white }) = (self.all_frame_cells(), frame);
+        let extremes = [Frame { black, white: all & !black }, Frame { black: all & !white, white }];
+        for frame in extremes.into_iter().chain([frame]) {
+            if statements.is_empty() {
+                return;
+            }
+            let number = self.order_number(frame);
+            self.truths[number].retain_true(statements);
+        }
+    }
+
+    pub fn holds(&mut self, frame: Frame, statement: Statement) -> bool {
+        let mut statements = vec![statement];
+        self.retain_true(frame, &mut statements);
+        !statements.is_empty()
+    }
+
+    fn all_frame_cells(&self) -> u32 {
+        (1 << self.frame.len()) - 1
+    }
+
+    fn order_number(&mut self, frame: Frame) -> usize {
+        let unknown = self.all_frame_cells() & !(frame.black | frame.white);
+        if unknown == 0 {
+            let known = self.complete[frame.black as usize];
+            let number =
+                known.unwrap_or_else(|| self.number(self.region.order(frame.black.into())));
+            return *self.complete[frame.black as usize].insert(number);
+        }
+        if let Some(&number) = self.partial.get(&frame) {
+            return number;
+        }
+        let cell = 1 << unknown.trailing_zeros();
+        let black = self.order_number(Frame { black: frame.black | cell, ..frame });
+        let white = self.order_number(Frame { white: frame.white | cell, ..frame });
+        let number = if black == white {
+            black
+        } else {
+            let mut order = self.truths[black].order.clone();
+            order.restrict(&self.truths[white].order);
+            self.number(order)
+        };
+        self.partial.insert(frame, number);
+        number
+    }
+
+    fn number(&mut self, order: Order) -> usize {
+        *self.numbers.entry(order).or_insert_with_key(|order| {
+            self.truths.push(Truths { order: order.clone(), tried: [0; _], proved: [0; _] });
+            self.truths.len() - 1
+        })
+    }
+
+    /// `frame` with stones taken out for as long as the true `statement` stays true.
+    pub fn loosened(&mut self, frame: Frame, statement: Statement) -> Frame {
+        (0..self.frame.len()).fold(frame, |frame, index| {
+            let looser = frame.without(1 << index);
+            if looser != frame && self.holds(looser, statement) { looser } else { frame }
+        })
+    }
+
+    pub fn pattern(&self, frame: Frame, statement: Statement) -> Pattern {
+        let empty = self.empty.iter().enumerate().map(|(index, &at)| match 1 << index {
+            bit if statement.subjects & bit != 0 => (at, Mark::Subject),
+            bit if statement.reply == bit => (at, Mark::Reply),
+            _ => (at, Mark::Carrier),
+        });
+        let stones =
+            [(frame.black, Mark::Black), (frame.white, Mark::White)].map(|(bits, mark)| {
+                let cells = self.frame.iter().enumerate();
+                cells
+                    .filter(move |(index, _)| bits >> index & 1 != 0)
+                    .map(move |(_, &at)| (at, mark))
+            });
+        Pattern::new(statement.claim, empty.chain(stones.into_iter().flatten())).canonical()
+    }
+}

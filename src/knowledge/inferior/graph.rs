@@ -1,0 +1,210 @@
+//! Each player's graph: the empty cells and two terminals, with the player's groups turned into
+//! cliques and the opponent's stones left out.
+//!
+//! A shortest winning path never visits a vertex whose neighbours are all adjacent. Such a cell is
+//! dead, for both players.
+
+use crate::board::{Bits, Board, Cell, CellSet, Color};
+
+pub const TERMINALS: usize = 2;
+/// The edges, and as many groups of one colour as fit on the largest board.
+const MAX_GROUPS: usize = 136;
+
+/// Runs `$body` with the narrowest graph that holds the board's empty cells.
+macro_rules! with_graph {
+    ($board:expr, |$graph:ident| $body:expr) => {
+        match $board.empty_cells().len() {
+            0..=62 => {
+                $crate::knowledge::inferior::graph::Graph::<1, 64>::with($board, |$graph| $body)
+            }
+            63..=126 => {
+                $crate::knowledge::inferior::graph::Graph::<2, 128>::with($board, |$graph| $body)
+            }
+            _ => $crate::knowledge::inferior::graph::Graph::<6, 384>::with($board, |$graph| $body),
+        }
+    };
+}
+pub(super) use with_graph;
+
+/// Both graphs, for at most `N` vertices in `W` words.
+pub struct Graph<const W: usize, const N: usize> {
+    cells: [Cell; N],
+    vertices: VertexMap<W>,
+    /// The vertices that are cells.
+    pub empty: Bits<W>,
+    /// Those that touch a stone or an edge. One stone can hardly ever kill any other.
+    pub bordering: Bits<W>,
+    /// Each cell with the empty cells that touch it.
+    pub beside: [Bits<W>; N],
+    pub sides: [Side<W, N>; 2],
+}
+
+/// What one player's groups add to the graph.
+pub struct Side<const W: usize, const N: usize> {
+    /// The vertices that share a group with each vertex.
+    pub through_groups: [Bits<W>; N],
+    /// The clique around each group, the two edges first, and a stone of each other group.
+    cliques: [Bits<W>; MAX_GROUPS],
+    pub stones: [Cell; MAX_GROUPS],
+    group_count: usize,
+    /// The groups that are more than a single stone.
+    walls: Bits<3>,
+}
+
+/// What one stone can do to a vertex.
+#[derive(Clone, Copy)]
+pub enum Fate<const W: usize> {
+    Dead,
+    /// For each colour, the vertices where its stone would leave this one dead.
+    Killers([Bits<W>; 2]),
+}
+
+impl<const W: usize, const N: usize> Graph<W, N> {
+    /// Lends out the graph, which is too large to move about.
+    #[inline(never)]
+    pub fn with<T>(board: &Board, work: impl FnOnce(&Self) -> T) -> T {
+        let mut graph = Self {
+            cells: [Cell::at(0, 0); N],
+            vertices: VertexMap([Bits::EMPTY; _]),
+            empty: Bits::EMPTY,
+            bordering: Bits::EMPTY,
+            beside: [Bits::EMPTY; N],
+            sides: [Side::BLANK; 2],
+        };
+        graph.build(board);
+        work(&graph)
+    }
+
+    fn build(&mut self, board: &Board) {
+        let vertices = &mut self.vertices;
+        let empty = board.empty_cells();
+        let mut count = TERMINALS;
+        for cell in empty {
+            self.cells[count] = cell;
+            self.empty |= Bits::single(count);
+            vertices.0[cell.index() + Cell::STRIDE] = Bits::single(count);
+            count += 1;
+        }
+        for vertex in TERMINALS..count {
+            self.beside[vertex] = vertices.around(self.cells[vertex]) | Bits::single(vertex);
+        }
+        for color in Color::BOTH {
+            let (side, mut stones) = (&mut self.sides[color], board.stones(color));
+            for (terminal, edge) in board.size().edges(color).into_iter().enumerate() {
+                let group = edge.flooded(board.stones(color));
+                let shore = (edge & empty).iter().map(|cell| vertices.at(cell));
+                let mut clique = shore.fold(Bits::single(terminal), |all, vertex| all | vertex);
+                if !group.is_subset(stones) {
+                    // The player has connected, so the two edges are one group.
+                    clique |= side.cliques[0];
+                }
+                side.join(clique | vertices.liberties(group), true);
+                stones -= group;
+            }
+            while let Some(stone) = stones.first() {
+                let group = CellSet::from(stone).flooded(stones);
+                let liberties = vertices.liberties(group);
+                if liberties != liberties.if_single() {
+                    side.stones[side.group_count] = stone;
+                    side.join(liberties, group.iter().nth(1).is_some());
+                }
+                stones -= group;
+            }
+            self.bordering =
+                side.cliques().iter().fold(self.bordering, |all, &clique| all | clique);
+        }
+    }
+
+    pub fn cell(&self, vertex: usize) -> Cell {
+        self.cells[vertex]
+    }
+
+    /// The vertices of those `cells` that are empty.
+    pub fn vertices(&self, cells: impl IntoIterator<Item = Cell>) -> Bits<W> {
+        cells.into_iter().fold(Bits::EMPTY, |all, cell| all | self.vertices.at(cell))
+    }
+
+    pub fn cells(&self, vertices: Bits<W>) -> CellSet {
+        vertices.iter().map(|vertex| self.cells[vertex]).collect()
+    }
+
+    #[inline]
+    pub fn fate(&self, vertex: usize) -> Fate<W> {
+        let mut killers = [Bits::EMPTY; 2];
+        if !self.bordering.contains(vertex) {
+            return Fate::Killers(killers);
+        }
+        for color in Color::BOTH {
+            let closed = |v: usize| self.beside[v] | self.sides[color].through_groups[v];
+            let around = closed(vertex);
+            // Every two neighbours that are not adjacent must be joined by the player's stone, or
+            // else parted by the opponent's stone on one of them.
+            let (mut joins, mut parts) = (self.empty, self.empty);
+            for neighbour in around.iter() {
+                let apart = around - closed(neighbour);
+                let exempt = self.empty.only_if(apart.is_empty());
+                joins &= exempt | closed(neighbour);
+                parts &= exempt | Bits::single(neighbour) | apart.if_single();
+            }
+            if parts.contains(vertex) {
+                return Fate::Dead;
+            }
+            killers[color] |= joins - Bits::single(vertex);
+            killers[!color] |= parts;
+        }
+        Fate::Killers(killers)
+    }
+}
+
+impl<const W: usize, const N: usize> Side<W, N> {
+    const BLANK: Self = Self {
+        through_groups: [Bits::EMPTY; N],
+        cliques: [Bits::EMPTY; _],
+        stones: [Cell::at(0, 0); _],
+        group_count: 0,
+        walls: Bits::EMPTY,
+    };
+
+    pub fn cliques(&self) -> &[Bits<W>] {
+        &self.cliques[..self.group_count]
+    }
+
+    /// The cliques that are worth trying as cutsets.
+    pub fn cutsets(&self) -> impl Iterator<Item = Bits<W>> {
+        self.walls.iter().map(|group| self.cliques[group])
+    }
+
+    #[inline]
+    fn join(&mut self, clique: Bits<W>, is_wall: bool) {
+        if is_wall {
+            self.walls |= Bits::single(self.group_count);
+        }
+        for vertex in clique.iter() {
+            self.through_groups[vertex] |= clique;
+        }
+        self.cliques[self.group_count] = clique;
+        self.group_count += 1;
+    }
+}
+
+/// The vertex of each empty cell, with a blank row above and below.
+struct VertexMap<const W: usize>([Bits<W>; Cell::INDICES + 2 * Cell::STRIDE]);
+
+impl<const W: usize> VertexMap<W> {
+    #[inline]
+    fn at(&self, cell: Cell) -> Bits<W> {
+        self.0[cell.index() + Cell::STRIDE]
+    }
+
+    #[inline]
+    fn around(&self, cell: Cell) -> Bits<W> {
+        const ROW: usize = Cell::STRIDE;
+        let near = &self.0[cell.index()..][..=2 * ROW];
+        near[0] | near[1] | near[ROW - 1] | near[ROW + 1] | near[2 * ROW - 1] | near[2 * ROW]
+    }
+
+    #[inline]
+    fn liberties(&self, group: CellSet) -> Bits<W> {
+        group.iter().fold(Bits::EMPTY, |all, stone| all | self.around(stone))
+    }
+}
