@@ -1,9 +1,6 @@
 //! What must hold of each parser for any input. `fuzz/` searches for inputs that break it, and the
 //! test below replays those that did.
 
-use rand::SeedableRng;
-use rand_xoshiro::Xoshiro256PlusPlus;
-
 use crate::board::{Game, Size};
 use crate::book::Book;
 use crate::engine::Settings;
@@ -85,7 +82,7 @@ fn with_checksums(text: &str) -> String {
 fn shards(bytes: &[u8]) {
     let Ok(shard) = Shard::from_bytes(bytes) else { return };
     let positions = Shard::from_bytes(&shard.to_bytes()).unwrap().len();
-    let batch = Batches::new(vec![shard]).draw(2, &mut Xoshiro256PlusPlus::seed_from_u64(1));
+    let batch = Batches::new(vec![shard.into()], 1).draw(2);
     assert_eq!(batch.is_some(), positions > 0);
 }
 

@@ -1,6 +1,14 @@
 //! Toluene is a Hex engine and solver.
 //!
-//! [`board`] has the game and [`record`] its files; [`engine`] plays it and [`solver`] proves it.
+//! | Module | Use |
+//! |---|---|
+//! | [`board`] | Cells, boards and games |
+//! | [`record`] | SGF, links, lists of moves and diagrams |
+//! | [`engine`] | Playing, and analysing with progress and a stop |
+//! | [`solver`] | Proving who wins |
+//! | [`study`] | Reviewing a game, and explaining a win |
+//! | [`selfplay`] | Generating games and training data |
+//! | [`tournament`] | Matches between GTP engines |
 //!
 //! ```
 //! use toluene::board::{Color, Move};
@@ -18,22 +26,33 @@
 //! assert!(matches!(decision.action, Move::Place(_)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! With `default-features = false` this is the library alone, which writes no file and starts no
+//! program. `save` adds saving records and shards, `database` the solver's database, `tournament`
+//! that module, and `cli` the `toluene` program with all of these.
 
 // These macros panic on a closed pipe.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
+// The layers below the program hold some things that only it calls.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod board;
 mod book;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod control;
+#[cfg(feature = "database")]
 mod database;
 pub mod engine;
 mod files;
 mod format_version;
-#[cfg(any(test, fuzzing))]
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
 #[doc(hidden)]
 pub mod fuzz;
+#[cfg(feature = "cli")]
 mod gtp;
 mod knowledge;
 mod lines;
@@ -41,9 +60,10 @@ mod net;
 mod params;
 pub mod record;
 mod search;
-mod selfplay;
+pub mod selfplay;
 pub mod solver;
 mod stop;
-mod study;
-mod tournament;
+pub mod study;
+#[cfg(feature = "tournament")]
+pub mod tournament;
 mod workspace;

@@ -8,7 +8,9 @@ use super::Book;
 use super::key::Key;
 use super::line::{Line, Score, Worth};
 use crate::board::{Cell, CellSet};
-use crate::files::{FileKind, read_text, write_as};
+use crate::files::read_text;
+#[cfg(feature = "save")]
+use crate::files::{FileKind, write_as};
 use crate::format_version;
 use crate::search::Value;
 
@@ -34,6 +36,7 @@ impl Book {
         Self::parse(&text).map_err(|(number, why)| BookError::Damaged(path.into(), number, why))
     }
 
+    #[cfg(feature = "save")]
     pub fn write(&self, path: &Path) -> Result<(), BookError> {
         let text = self.to_string();
         let written = if text.len() as u64 > MAX_BYTES {

@@ -90,7 +90,7 @@ fn weigh(
     count: NonZero<usize>,
 ) -> BestMoves {
     let report = engine.analyze(board, mover, request);
-    BestMoves { board: *board, report, count: count.get() }
+    BestMoves::new(board, report, count.get())
 }
 
 fn serve(args: &Args, engine: &mut Engine) -> anyhow::Result<()> {

@@ -1,12 +1,11 @@
-//! `toluene batches`: feeds the trainer, so that the network's inputs are computed in one place.
+//! `toluene batches`: feeds any trainer, so that the network's inputs are computed in one place.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Context;
 use clap::value_parser;
-use rand::SeedableRng;
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::selfplay::{Batches, Shard};
 
@@ -29,15 +28,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let load = |path: &PathBuf| {
-        Shard::load(path).with_context(|| format!("cannot load the shard '{}'", path.display()))
-    };
-    let mut batches = Batches::new(args.shards.iter().map(load).collect::<Result<_, _>>()?);
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(args.seed);
+    let shards = args.shards.iter().map(|path| Shard::load(path).map(Arc::new));
+    let mut batches = Batches::new(shards.collect::<Result<_, _>>()?, args.seed);
     let mut out = io::stdout().lock();
     for _ in 0..args.count {
-        let batch = batches.draw(args.batch_size.into(), &mut rng);
-        let batch = batch.context("the shards hold no position")?;
+        let batch = batches.draw(args.batch_size.into());
+        let batch = batch.context("the shards hold no position")?.to_bytes();
         out.write_all(&(batch.len() as u64).to_le_bytes())?;
         out.write_all(&batch)?;
         out.flush()?;

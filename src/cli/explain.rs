@@ -4,17 +4,16 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{anyhow, bail};
 use indicatif::ProgressBar;
 
 use super::flags::{seconds, thread_count};
 use super::is_colored;
 use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
-use crate::control::Control;
 use crate::engine::Settings;
-use crate::solver::{SolveRequest, Solver};
-use crate::study::{Explanation, Prover, Strategy};
+use crate::solver::Solver;
+use crate::study::{ExplainRequest, Explanation, Strategy};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -59,22 +58,19 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let mut settings = Settings::default();
     settings.solve.threads = args.threads;
 
-    let spinner = ProgressBar::new_spinner().with_message("proving");
+    let spinner = ProgressBar::new_spinner().with_message("proving and explaining");
     spinner.enable_steady_tick(Duration::from_millis(250));
-    let undecided = "the position was not proved in time; raise --time, or use `toluene analyze`";
-    let mut solver = Solver::new(&settings);
-    let solution = solver.solve(board, mover, SolveRequest::new().time(args.time));
-    let winner = solution.winner.context(undecided)?;
-    spinner.set_message("explaining");
-    let mut prover = Prover::new(&solver, winner, Control::default().or_after(args.time));
-    let explanation = Explanation::new(&mut prover, board, mover, args.depth.into());
-    let explanation = explanation.context(undecided)?;
+    let mut request = ExplainRequest::new().time(args.time).depth(args.depth.into());
+    if args.sgf.is_some() {
+        request = request.strategy(args.max_moves as usize);
+    }
+    let explanation = Explanation::new(&mut Solver::new(&settings), board, mover, &request)
+        .map_err(|error| anyhow!("{error}; raise --time, or use `toluene analyze`"))?;
     let mut report = explanation.text(is_colored()).to_string();
     let svg = save(args.svg.as_deref(), || explanation.svg());
-    let sgf = save(args.sgf.as_deref(), || {
-        let strategy = explanation.strategy(&mut prover, args.max_moves as usize);
-        report += &describe(&strategy);
-        strategy.sgf
+    let sgf = explanation.strategy().map_or(Ok(()), |strategy| {
+        report += &describe(strategy);
+        save(args.sgf.as_deref(), || strategy.sgf.clone())
     });
     spinner.finish_and_clear();
     write!(io::stdout(), "{report}")?;

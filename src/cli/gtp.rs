@@ -21,7 +21,8 @@ use crate::gtp::Session;
   toluene --level 4
   toluene --config tournament.gtp --verbose
 
-Type help to list the GTP commands.")]
+Type help to list the GTP commands.
+For work on Toluene itself there are also the commands bench, patterns and batches.")]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Args {
     /// The board to start with, such as 11 or 7x5

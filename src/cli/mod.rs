@@ -72,14 +72,17 @@ enum Command {
     #[command(subcommand)]
     Book(book::Command),
     /// Prove or generate inferior-cell patterns
+    #[command(hide = true)]
     Patterns(patterns::Args),
     /// Play a match between two GTP engines, or an event among several
     Match(matches::Args),
     /// Play the network against itself, and write a training shard
     Selfplay(selfplay::Args),
     /// Stream training batches from shards to standard output
+    #[command(hide = true)]
     Batches(batches::Args),
     /// Measure speed, beside MoHex if one is given
+    #[command(hide = true)]
     Bench(bench::Args),
     /// Print a script that lets a shell complete these commands
     Completions(completions::Args),

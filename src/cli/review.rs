@@ -12,10 +12,7 @@ use super::meter::Meter;
 use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
 use super::study_args::StudyArgs;
-use crate::study::{Review, ReviewParams};
-
-/// Only passes can make a game this long.
-const MAX_MOVES: usize = 1000;
+use crate::study::{Review, ReviewRequest};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -60,17 +57,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let record = args.position.record()?;
     let moves = record.game.moves().len();
     ensure!(moves > 0, "there is no move to review; for one position, use `toluene analyze`");
-    ensure!(moves <= MAX_MOVES, "the game has {moves} moves, and a review takes up to {MAX_MOVES}");
     check_outputs(args.position.file(), &[args.html.as_ref(), args.sgf.as_ref()])?;
     let mut engine = args.engine.engine()?;
 
-    let threshold = f32::from(args.threshold) / 100.0;
-    let params = ReviewParams { time: args.time, threshold, swap_rule: args.swap };
-    let (mut meter, mut done) = (Meter::bar(args.quiet), 0);
-    let review = Review::new(record, &mut engine, &params, move || {
-        done += 1;
-        meter.count((done, moves + 1), "positions");
-    });
+    let mut meter = Meter::bar(args.quiet);
+    let mut count = |done, positions| meter.count((done, positions), "positions");
+    let request = ReviewRequest::new().time(args.time).swap_rule(args.swap);
+    let request = request.threshold(f32::from(args.threshold) / 100.0).on_progress(&mut count);
+    let review = Review::new(record, &mut engine, request)?;
+    drop(meter);
 
     // One output that fails does not cost the others.
     let html = save(args.html.as_deref(), || review.html());

@@ -14,10 +14,9 @@ use super::meter::Meter;
 use super::network::NetworkArg;
 use super::outputs::{self, check_outputs, save};
 use super::signals::interrupt_flag;
-use crate::files::{FileKind, WriteLock, write_as};
-use crate::net::{Embedded, KernelChoice};
-use crate::record::Record;
-use crate::selfplay::{Origin, SelfPlay, Shard, WeightedSize};
+use crate::files::{FileKind, WriteLock};
+use crate::net::Embedded;
+use crate::selfplay::{Origin, SelfPlay, Shard, SizeMix};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -34,8 +33,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u64).range(1..))]
     games: u64,
     /// Board sizes, each with its share of the games if it is not 1, such as 9,11:4,9x10:0.5
-    #[arg(long, value_name = "SIZES", default_value = "11", value_delimiter = ',')]
-    sizes: Vec<WeightedSize>,
+    #[arg(long, value_name = "SIZES", default_value = "11")]
+    sizes: Vec<SizeMix>,
     /// Simulations for a move
     #[arg(long, value_name = "N", default_value_t = 48, value_parser = value_parser!(u32).range(1..=10_000))]
     simulations: u32,
@@ -82,8 +81,10 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let Args { games, simulations, seed, .. } = *args;
-    let (network, sizes) = (args.network.load()?, args.sizes.clone());
+    let (games, mut self_play) = (args.games, SelfPlay::new(SizeMix::joined(&args.sizes)));
+    (self_play.network, self_play.threads) = (args.network.load()?, args.threads as usize);
+    (self_play.games, self_play.simulations) = (games, args.simulations);
+    (self_play.proof_budget, self_play.seed) = (args.proofs, args.seed);
     outputs::check(&args.out, FileKind::Shard, &[])?;
     check_outputs(Some(&args.out), &[args.sgf.as_ref()])?;
     let cannot_write = || outputs::cannot_write(&args.out);
@@ -93,24 +94,17 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let stop = interrupt_flag()?;
     let (mut meter, mut finished, started) = (Meter::bar(args.quiet), 0, Instant::now());
     let (mut shard, mut sgf) = (Shard::default(), String::new());
-    let (kernel, proof_budget) = (KernelChoice::Fastest, args.proofs);
-    SelfPlay { network, kernel, sizes, games, simulations, proof_budget, seed }.play(
-        args.threads as usize,
-        &stop,
-        |played| {
-            if shard.is_full() {
-                return stop.raise();
-            }
-            played.examples.iter().for_each(|example| shard.push(example));
-            if args.sgf.is_some() {
-                let mut record = Record::new(played.game);
-                record.result = format!("{}+", played.winner.letter());
-                sgf += &record.to_sgf();
-            }
-            finished += 1;
-            meter.count((finished, games as usize), "games");
-        },
-    );
+    self_play.play(&stop, |played| {
+        if shard.is_full() {
+            return stop.raise();
+        }
+        shard.add(&played);
+        if args.sgf.is_some() {
+            sgf += &played.to_record().to_sgf();
+        }
+        finished += 1;
+        meter.count((finished, games as usize), "games");
+    });
     drop(meter);
     ensure!(finished > 0, "interrupted before the first game ended; no file is changed");
     ensure!(
@@ -118,7 +112,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         "interrupted after {finished} games; the shard keeps its {earlier_games}, and no file is changed"
     );
     shard.origin = Some(Origin { recipe, games: finished as u64 });
-    write_as(FileKind::Shard, &args.out, shard.to_bytes()).with_context(cannot_write)?;
+    shard.save(&args.out).with_context(cannot_write)?;
     save(args.sgf.as_deref(), || sgf)?;
     let seconds = started.elapsed().as_secs_f64();
     let summary = json!({"games": finished, "positions": shard.len(), "seconds": seconds});

@@ -57,6 +57,11 @@ impl<'a> Request<'a> {
         Self { control: self.control.or_flag(flag), ..self }
     }
 
+    /// Also ends the search when `control` says so, in place of any earlier stop flag.
+    pub(crate) fn within(self, control: &Control) -> Self {
+        Self { control: control.clone(), ..self }
+    }
+
     /// Takes the place of `max_time`.
     pub fn time(self, time: Duration) -> Self {
         self.budget(Budget::fixed(time))

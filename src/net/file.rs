@@ -1,6 +1,5 @@
 //! Versioned safetensors files, which hold networks, shards and training batches.
 
-use std::collections::HashMap;
 use std::io;
 
 use bytemuck::Pod;
@@ -102,7 +101,7 @@ impl<'a> TensorWriter<'a> {
     }
 
     pub fn finish(self, format: &str) -> Vec<u8> {
-        let metadata = HashMap::from([(FORMAT_KEY.to_owned(), format.to_owned())]);
+        let metadata = [(FORMAT_KEY.to_owned(), format.to_owned())].into_iter().collect();
         safetensors::serialize(self.0, Some(metadata)).expect("the tensors are well formed")
     }
 }

@@ -60,7 +60,7 @@ impl Frame {
     }
 
     pub fn set(&mut self, board: &Board, mover: Color, orientation: Orientation) {
-        self.size = if mover == Color::White { board.size().transposed() } else { board.size() };
+        self.size = board.size().seen_by(mover);
         let (width, stride) = (self.size.width() as u16, self.stride() as u16);
         self.slots.clear();
         for row in 1..=self.size.height() as u16 {

@@ -19,10 +19,15 @@ pub struct Evaluation {
     /// The mover's chance of winning.
     pub win_rate: f32,
     /// By cell index. Only those of empty cells mean anything.
-    logits: [f32; Cell::INDICES],
+    pub(super) logits: [f32; Cell::INDICES],
 }
 
 impl Evaluation {
+    /// An evaluation in which all moves are equally likely.
+    pub(super) fn new(win_rate: f32) -> Self {
+        Self { win_rate, logits: [0.0; _] }
+    }
+
     pub fn logit(&self, cell: Cell) -> f32 {
         self.logits[cell.index()]
     }
@@ -66,7 +71,7 @@ struct CacheLine(Floats);
 
 impl Inference {
     pub fn new(kernel: Kernel) -> Self {
-        let evaluation = Evaluation { win_rate: 0.5, logits: [0.0; _] };
+        let evaluation = Evaluation::new(0.5);
         Self { kernel, inputs: Inputs::new(), buffers: Buffers::default(), evaluation }
     }
 

@@ -7,6 +7,7 @@
 //! Invariant: an evaluation depends on nothing but the position and its orientation. It is the same
 //! to the bit on every kernel, and it is only ever an estimate.
 
+mod batch;
 mod embedded;
 mod file;
 mod frame;
@@ -19,9 +20,10 @@ mod playouts;
 #[cfg(test)]
 mod tests;
 
+pub use batch::{InputBatch, OutputBatch};
 pub use embedded::Embedded;
 pub use file::{FileFault, TensorFile, TensorWriter};
 pub use inference::{Evaluation, Inference};
 pub use kernels::{Kernel, KernelChoice};
 pub use network::Network;
-pub use planes::{Inputs, PLANES};
+pub use planes::Inputs;

@@ -4,9 +4,10 @@
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($(#[$help:meta])* $variant:ident = $word:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
         pub enum $name {
-            $($(#[$help])* #[value(name = $word)] $variant,)*
+            $($(#[$help])* #[cfg_attr(feature = "cli", value(name = $word))] $variant,)*
         }
 
         impl $crate::params::ParamValue for $name {

@@ -44,6 +44,7 @@ pub(crate) use selection::Selection;
 pub(crate) use tree::Tree;
 
 use crate::board::Game;
+#[cfg(feature = "save")]
 use crate::files::{is_same_file, write_atomically};
 use merge::Source;
 
@@ -131,6 +132,7 @@ impl Record {
     /// # Errors
     /// The file cannot be written; it is a database, network, shard or book; or the record came
     /// from it and is only a part of it. Any file of that name is then as it was.
+    #[cfg(feature = "save")]
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let part_of = self.source.as_ref().and_then(|source| source.part_of.as_ref());
         if let Some((_, rest)) = part_of.filter(|(file, _)| is_same_file(file, path.as_ref())) {

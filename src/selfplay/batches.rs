@@ -1,26 +1,56 @@
 //! Random batches from shards, with the very inputs that the engine gives its network.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use half::f16;
+use half::slice::HalfFloatSliceExt;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Shard;
-use crate::board::{Color, Orientation, Size};
-use crate::net::{Inputs, Kernel, PLANES, TensorWriter};
+use super::{InputBatch, Shard};
+use crate::board::{Color, Size};
+use crate::net::{Inputs, KernelChoice, TensorWriter};
 
 const FORMAT: &str = "toluene-batch 1";
 
+/// An endless source of training batches.
+///
+/// ```
+/// use toluene::selfplay::{Batches, Shard};
+///
+/// let shard = Shard::load("tests/fixtures/shard-v1.safetensors")?;
+/// let batch = Batches::new(vec![shard.into()], 1).draw(16).expect("the shard has positions");
+/// assert_eq!((batch.inputs.len(), batch.values.len()), (16, 16));
+/// # Ok::<(), toluene::selfplay::ShardError>(())
+/// ```
 pub struct Batches {
-    shards: Vec<Shard>,
+    shards: Vec<Arc<Shard>>,
     /// The shard and the index in it of every position.
     positions: Vec<(usize, usize)>,
     by_size: HashMap<Size, Vec<(usize, usize)>>,
     inputs: Inputs,
+    rng: Xoshiro256PlusPlus,
+}
+
+/// Positions of one size with their targets, from the mover's view. See [`Batches`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TrainingBatch {
+    /// What the network sees.
+    pub inputs: InputBatch,
+    /// For each position, its win rate.
+    pub values: Vec<f32>,
+    /// For each cell, its share of the policy. A position in which every move loses has only zeros.
+    pub policy: Vec<f32>,
+    /// For each cell, the win rate of a move there, or -1 if none was searched.
+    pub action_values: Vec<f32>,
 }
 
 impl Batches {
-    pub fn new(shards: Vec<Shard>) -> Self {
+    /// The same shards and `seed` give the same batches.
+    pub fn new(shards: Vec<Arc<Shard>>, seed: u64) -> Self {
         let mut positions = Vec::new();
         let mut by_size = HashMap::<_, Vec<_>>::new();
         for (number, shard) in shards.iter().enumerate() {
@@ -29,42 +59,53 @@ impl Batches {
                 by_size.entry(shard.place(index).0).or_default().push((number, index));
             }
         }
-        Self { shards, positions, by_size, inputs: Inputs::new() }
+        let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Self { shards, positions, by_size, inputs: Inputs::new(), rng }
     }
 
-    /// A safetensors file of `count` positions of one size, half of them turned. Every position is
-    /// as likely as any other. None if there is none.
-    pub fn draw(&mut self, count: usize, rng: &mut impl Rng) -> Option<Vec<u8>> {
-        let &(shard, index) = self.positions.choose(rng)?;
-        let size = self.shards[shard].place(index).0;
-        let (mut planes, mut groups, mut values) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut policy, mut action_values) = (Vec::new(), Vec::new());
-        let kernel = Kernel::fastest();
+    /// `count` positions of one size, of which about half are turned. Every position is as likely
+    /// as any other. None if the shards are empty.
+    pub fn draw(&mut self, count: usize) -> Option<TrainingBatch> {
+        let Self { shards, positions, by_size, inputs, rng } = self;
+        let &(shard, index) = positions.choose(rng)?;
+        let (size, kernel) = (shards[shard].place(index).0, KernelChoice::NoAmx.kernel());
+        let [values, policy, action_values] = Default::default();
+        let mut batch =
+            TrainingBatch { inputs: InputBatch::empty(size), values, policy, action_values };
         for _ in 0..count {
-            let &(shard, index) = self.by_size[&size].choose(rng)?;
-            let (shard, turned) = (&self.shards[shard], rng.random::<bool>());
-            let orientation = Orientation::for_mover(size, Color::Black)[usize::from(turned)];
-            self.inputs.set(kernel, &shard.board(index), Color::Black, orientation);
-            planes.extend(self.inputs.planes());
-            groups.extend(self.inputs.groups().flatten().map(u16::cast_signed));
-            values.push(shard.values[index]);
-            let targets =
-                [(&mut policy, &shard.policy), (&mut action_values, &shard.action_values)];
+            let &(shard, index) = by_size[&size].choose(rng)?;
+            let (shard, turned) = (&shards[shard], rng.random::<bool>());
+            batch.inputs.push(inputs, kernel, (&shard.board(index), Color::Black), turned);
+            batch.values.push(shard.values[index].to_f32());
+            let targets = [
+                (&mut batch.policy, &shard.policy),
+                (&mut batch.action_values, &shard.action_values),
+            ];
             for (batch, stored) in targets {
                 let first = batch.len();
-                batch.extend_from_slice(&stored[shard.place(index).1..][..size.area()]);
+                batch.extend(stored[shard.place(index).1..][..size.area()].to_f32_vec());
                 if turned {
                     batch[first..].reverse();
                 }
             }
         }
-        let (height, width) = (size.height(), size.width());
-        let batch = TensorWriter::default()
-            .with("planes", &[count, height, width, PLANES], planes.as_flattened())
-            .with("groups", &[count, height, width, 2], &groups)
+        Some(batch)
+    }
+}
+
+impl TrainingBatch {
+    /// A safetensors file, with the targets in 16 bits.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let InputBatch { size, planes, groups } = &self.inputs;
+        let (count, height, width) = (self.values.len(), size.height(), size.width());
+        let [values, policy, action_values] = [&self.values, &self.policy, &self.action_values]
+            .map(|floats| floats.iter().copied().map(f16::from_f32).collect::<Vec<_>>());
+        TensorWriter::default()
+            .with("planes", &[count, height, width, InputBatch::PLANES], planes)
+            .with("groups", &[count, height, width, 2], groups)
             .with("values", &[count], &values)
             .with("policy", &[count, size.area()], &policy)
-            .with("action_values", &[count, size.area()], &action_values);
-        Some(batch.finish(FORMAT))
+            .with("action_values", &[count, size.area()], &action_values)
+            .finish(FORMAT)
     }
 }

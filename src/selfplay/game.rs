@@ -4,12 +4,13 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::opening;
-use super::self_player::SelfPlayer;
+use super::player::SelfPlayer;
 use super::shard::Example;
 use crate::board::{Board, Cell, CellSet, Color, Game, Size};
-use crate::control::StopFlag;
+use crate::control::Control;
 use crate::knowledge::inferior::{FillIn, FillKind};
 use crate::knowledge::{Immediate, Verdict};
+use crate::record::Record;
 use crate::search::network::Targets;
 use crate::stop::Never;
 
@@ -26,41 +27,53 @@ const STOP_AT_PROOF: f64 = 0.5;
 /// The share of moves that are picked for variety, not by their value.
 const STRAY_SHARE: f64 = 0.02;
 
-pub struct Played {
+/// One game of self-play, which [`Shard::add`](super::Shard::add) turns into training data.
+pub struct PlayedGame {
+    /// The stones of the opening as its set-up, and the moves until the result was clear.
     pub game: Game,
+    /// The player who was proved to win, or whom both sides expected to.
     pub winner: Color,
-    pub examples: Vec<Example>,
+    pub(super) examples: Vec<Example>,
 }
 
-/// Gives the game up between two moves once `stop` is raised.
-pub fn play(
+impl PlayedGame {
+    /// The game with its result.
+    pub fn to_record(&self) -> Record {
+        let mut record = Record::new(self.game.clone());
+        record.result = format!("{}+", self.winner.letter());
+        record
+    }
+}
+
+/// Gives the game up between two moves once `control` says so.
+pub async fn play(
     size: Size,
     simulations: u32,
     player: &mut SelfPlayer<'_>,
-    stop: &StopFlag,
+    control: &Control,
     rng: &mut impl Rng,
-) -> Option<Played> {
-    let (mut board, mut mover) = opening::draw(size, player, rng);
+) -> Option<PlayedGame> {
+    let (mut board, mut mover) = opening::draw(size, player, rng).await;
     let mut game = Game::from_setup(board, mover);
     let (salt, resigns) = (rng.random(), rng.random_bool(RESIGNING_SHARE));
     // With each example, whether its target looks ahead to the next.
     let mut plies: Vec<(Example, bool)> = Vec::new();
     let mut changed = size.cells();
     let winner = loop {
-        if stop.is_raised() {
+        if control.should_stop() {
             return None;
         }
         let fill =
-            player.workspace.analyzer.inferior().filled_near(&board, changed, FillKind::Lasting);
+            player.workspace().analyzer.inferior().filled_near(&board, changed, FillKind::Lasting);
         board = fill.board;
         let moves = match Immediate::of(&board, mover) {
             Immediate::Proved(proof) => break proof.winner(),
             Immediate::Choices(moves) => moves,
         };
         let targets = if leader(&plies, CLEAR_LEAD, 1).is_some() {
-            search_or_prove((&board, mover, moves), simulations / 2, salt, player, rng)
+            search_or_prove((&board, mover, moves), simulations / 2, salt, player, rng).await
         } else {
-            player.search((&board, mover, moves), simulations, salt, rng)
+            player.search((&board, mover, moves), simulations, salt, rng).await
         };
         let Targets { best, win_rate, winner, policy, tried } = targets;
         let cell = stray_move(&policy, rng).unwrap_or(best);
@@ -83,26 +96,30 @@ pub fn play(
         example.win_rate = (example.win_rate + weight * (ahead - example.win_rate)).clamp(0.0, 1.0);
         black_wins = for_color(example.mover, example.win_rate);
     }
-    Some(Played { game, winner, examples: plies.into_iter().map(|(example, _)| example).collect() })
+    Some(PlayedGame {
+        game,
+        winner,
+        examples: plies.into_iter().map(|(example, _)| example).collect(),
+    })
 }
 
 /// A search that knowledge narrows, and whose targets it corrects if it has a proof.
-fn search_or_prove(
+async fn search_or_prove(
     (board, mover, moves): (&Board, Color, CellSet),
     simulations: u32,
     salt: u64,
     player: &mut SelfPlayer<'_>,
     rng: &mut impl Rng,
 ) -> Targets {
-    let analyzer = &mut player.workspace.analyzer;
-    let analysis = analyzer.analyze(&FillIn::new(*board), mover, &Never);
+    let analysis = player.workspace().analyzer.analyze(&FillIn::new(*board), mover, &Never);
     match analysis.expect("nothing stops it").verdict {
         Verdict::Open(choices) => {
-            player.search((board, mover, choices.must_play), simulations, salt, rng)
+            player.search((board, mover, choices.must_play), simulations, salt, rng).await
         }
         Verdict::Proved(proof) => {
             let wins = proof.winner() == mover;
-            let mut targets = player.search((board, mover, moves), simulations / 2, salt, rng);
+            let mut targets =
+                player.search((board, mover, moves), simulations / 2, salt, rng).await;
             if let Some(key) = proof.key() {
                 (targets.best, targets.policy, targets.tried) =
                     (key, vec![(key, 1.0)], vec![(key, 1.0)]);

@@ -3,7 +3,7 @@
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use super::self_player::SelfPlayer;
+use super::player::SelfPlayer;
 use crate::board::{Board, Color, Size};
 
 /// The share of games that start from scattered stones, whoever they favour.
@@ -13,7 +13,7 @@ const HOPELESS: f32 = 0.12;
 const MAX_EXTRA_STONES: usize = 8;
 
 /// The stones, and the player to move.
-pub fn draw(size: Size, player: &mut SelfPlayer<'_>, rng: &mut impl Rng) -> (Board, Color) {
+pub async fn draw(size: Size, player: &SelfPlayer<'_>, rng: &mut impl Rng) -> (Board, Color) {
     let mut board = Board::new(size);
     if rng.random_bool(LOPSIDED_SHARE) {
         for _ in 0..rng.random_range(0..=size.area() / 5) {
@@ -27,9 +27,13 @@ pub fn draw(size: Size, player: &mut SelfPlayer<'_>, rng: &mut impl Rng) -> (Boa
         mover = !mover;
     }
     for _ in 0..MAX_EXTRA_STONES {
-        let tries = (0..rng.random_range(2..=12)).map(|_| with_random_stone(&board, mover, rng));
-        let judged = tries.map(|next| (next, player.win_rate(&next, !mover)));
-        let evenest = judged.min_by(|a, b| (a.1 - 0.5).abs().total_cmp(&(b.1 - 0.5).abs()));
+        let mut judged = Vec::new();
+        for _ in 0..rng.random_range(2..=12) {
+            let next = with_random_stone(&board, mover, rng);
+            judged.push((next, player.win_rate(&next, !mover).await));
+        }
+        let evenest =
+            judged.into_iter().min_by(|a, b| (a.1 - 0.5).abs().total_cmp(&(b.1 - 0.5).abs()));
         let (next, win_rate) = evenest.expect("there were tries");
         (board, mover) = (next, !mover);
         if win_rate > 1.0 - HOPELESS {

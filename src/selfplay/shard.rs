@@ -1,9 +1,10 @@
 //! A file of positions with their training targets. Black is to move in each.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use half::f16;
 
+use super::PlayedGame;
 use crate::board::{Board, Cell, Color, Orientation, Size};
 use crate::files::read_bytes;
 use crate::net::{FileFault, TensorFile, TensorWriter};
@@ -12,7 +13,7 @@ const FORMAT: &str = "toluene-shard 1";
 pub const MAX_BYTES: u64 = 2 << 30;
 
 /// What there is to learn from one position, from the mover's view.
-pub struct Example {
+pub(super) struct Example {
     pub board: Board,
     pub mover: Color,
     pub win_rate: f32,
@@ -24,36 +25,62 @@ pub struct Example {
 
 /// What made a shard. A run with the same recipe and as many games makes all of it again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Origin {
+pub(crate) struct Origin {
     /// A checksum of all that decides the games, except their number.
     pub recipe: u32,
     pub games: u64,
 }
 
+/// Why a shard could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot load the shard '{}': {fault}", path.display())]
+pub struct ShardError {
+    path: PathBuf,
+    fault: FileFault,
+}
+
+/// Positions with their training targets.
+///
+/// ```
+/// let shard = toluene::selfplay::Shard::load("tests/fixtures/shard-v1.safetensors")?;
+/// assert!(shard.len() > 10);
+/// # Ok::<(), toluene::selfplay::ShardError>(())
+/// ```
 #[derive(Default)]
 pub struct Shard {
     /// None if the file does not say.
-    pub origin: Option<Origin>,
+    pub(crate) origin: Option<Origin>,
     /// Each position's size, and where its cells start in the three lists by cell.
     places: Vec<(Size, usize)>,
-    pub values: Vec<f16>,
+    pub(super) values: Vec<f16>,
     /// 0 for an empty cell, 1 for the mover's stone and 2 for the opponent's.
     stones: Vec<u8>,
-    pub policy: Vec<f16>,
+    pub(super) policy: Vec<f16>,
     /// Negative where there is none.
-    pub action_values: Vec<f16>,
+    pub(super) action_values: Vec<f16>,
 }
 
 impl Shard {
+    /// The number of positions.
     pub fn len(&self) -> usize {
         self.places.len()
     }
 
-    pub fn place(&self, index: usize) -> (Size, usize) {
+    /// Whether there is no position.
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    /// Adds the positions of a game.
+    pub fn add(&mut self, played: &PlayedGame) {
+        played.examples.iter().for_each(|example| self.push(example));
+    }
+
+    pub(super) fn place(&self, index: usize) -> (Size, usize) {
         self.places[index]
     }
 
-    pub fn board(&self, index: usize) -> Board {
+    pub(super) fn board(&self, index: usize) -> Board {
         let (size, start) = self.places[index];
         let stones = size.cells().iter().zip(&self.stones[start..]).filter(|(_, code)| **code > 0);
         stones.fold(Board::new(size), |board, (cell, code)| {
@@ -61,10 +88,10 @@ impl Shard {
         })
     }
 
-    pub fn push(&mut self, example: &Example) {
+    fn push(&mut self, example: &Example) {
         let Example { board, mover, .. } = *example;
         let [orientation, _] = Orientation::for_mover(board.size(), mover);
-        let size = if mover == Color::White { board.size().transposed() } else { board.size() };
+        let size = board.size().seen_by(mover);
         let start = self.stones.len();
         let index = |cell| {
             let cell = orientation.apply(cell);
@@ -91,6 +118,7 @@ impl Shard {
         (self.stones.len() * 5 + self.len() * 4) as u64 > MAX_BYTES - (32 << 20)
     }
 
+    /// The contents of the shard's file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let sides = |(size, _): &(Size, _)| [size.width() as u8, size.height() as u8];
         let sizes: Vec<_> = self.places.iter().flat_map(sides).collect();
@@ -108,11 +136,27 @@ impl Shard {
             .finish(FORMAT)
     }
 
-    pub fn load(path: &Path) -> Result<Self, FileFault> {
-        Self::from_bytes(&read_bytes(path, MAX_BYTES)?)
+    /// Reads a shard's file.
+    ///
+    /// # Errors
+    /// The file cannot be read, is larger than 2 GiB, or is not a shard of a known version.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ShardError> {
+        let path = path.as_ref();
+        let bytes = read_bytes(path, MAX_BYTES).map_err(FileFault::from);
+        let shard = bytes.and_then(|bytes| Self::from_bytes(&bytes));
+        shard.map_err(|fault| ShardError { path: path.to_owned(), fault })
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileFault> {
+    /// Writes the shard's file, in place of any other shard of that name.
+    ///
+    /// # Errors
+    /// The file cannot be written, or is a database, a network or a book.
+    #[cfg(feature = "save")]
+    pub fn save(&self, path: impl AsRef<Path>) -> std::io::Result<()> {
+        crate::files::write_as(crate::files::FileKind::Shard, path.as_ref(), self.to_bytes())
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, FileFault> {
         let file = TensorFile::open(bytes, FORMAT)?;
         let positions = file.rows("sizes").unwrap_or(0);
         let (mut places, mut cells) = (Vec::new(), 0);

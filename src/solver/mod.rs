@@ -52,5 +52,6 @@ pub(crate) use split::OpenMove;
 pub(crate) use store::{ProofStore, Solved};
 
 // The drivers, which add files, threads and the clock.
+#[cfg(feature = "database")]
 pub use crate::database::{Database, DatabaseError, DatabaseFault};
 pub use crate::engine::solver::{MoveMap, Progress, Solution, SolveRequest, Solver};

@@ -14,14 +14,31 @@ use crate::engine::{Candidate, Report, Value};
 pub const MAX_LINE: usize = 12;
 const BEST: &str = "#1864ab";
 
+/// A search's report, ready to be shown.
+///
+/// ```
+/// use toluene::board::{Board, Color, Size};
+/// use toluene::engine::{Engine, Request, Settings};
+/// use toluene::study::BestMoves;
+///
+/// let (mut engine, board) = (Engine::new(Settings::default(), 1), Board::new(Size::square(9)?));
+/// let report = engine.analyze(&board, Color::Black, Request::new().simulations(50));
+/// let best = BestMoves::new(&board, report, 3);
+/// assert_eq!(best.json()["moves"].as_array().map(Vec::len), Some(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct BestMoves {
-    pub board: Board,
-    pub report: Report,
-    /// The most moves that are listed.
-    pub count: usize,
+    board: Board,
+    report: Report,
+    count: usize,
 }
 
 impl BestMoves {
+    /// Lists at most `count` moves of a `report` on `board`.
+    pub fn new(board: &Board, report: Report, count: usize) -> Self {
+        Self { board: *board, report, count }
+    }
+
     /// A move that was never searched has no win rate to show, unless it is all there is.
     fn listed(&self) -> impl Iterator<Item = &Candidate> {
         let (best, rest) = self.report.candidates.split_at(self.report.candidates.len().min(1));
@@ -39,6 +56,7 @@ impl BestMoves {
         }
     }
 
+    /// What `toluene analyze` prints. With `colored`, the board has a terminal's colours.
     pub fn text(&self, colored: bool) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             let drawn = TextBoard::new(&self.board).colored(colored);
@@ -56,6 +74,7 @@ impl BestMoves {
         })
     }
 
+    /// What `toluene analyze --json` prints.
     pub fn json(&self) -> serde_json::Value {
         let Report { mover, value, simulations, elapsed, .. } = self.report;
         let candidate = |one: &Candidate| {
@@ -79,8 +98,8 @@ impl BestMoves {
         })
     }
 
-    /// Heat is the search's attention, which is known for every move. Win rates are written only on
-    /// the moves listed, since a rate from a few visits means little.
+    /// A heat map. Heat is the search's attention, which is known for every move. Win rates are
+    /// written only on the moves listed, since a rate from a few visits means little.
     pub fn svg(&self) -> String {
         let (mut picture, candidates) = (SvgBoard::new(&self.board), &self.report.candidates);
         let most = candidates.iter().map(|one| one.visits).max().unwrap_or(0).max(1) as f32;

@@ -11,8 +11,8 @@ mod svg_board;
 mod text_board;
 mod wording;
 
-pub(crate) use analysis::BestMoves;
-pub(crate) use explain::{Explanation, Prover, Strategy};
-pub(crate) use review::{Review, ReviewParams};
+pub use analysis::BestMoves;
+pub use explain::{ExplainError, ExplainRequest, Explanation, Strategy};
+pub use review::{Line, Review, ReviewError, ReviewRequest, ReviewedMove};
 pub(crate) use text_board::TextBoard;
 pub(crate) use wording::{chance, spaced, strings};

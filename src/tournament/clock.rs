@@ -22,9 +22,15 @@ pub(super) enum Overtime {
 }
 
 /// Each player's time for a game, in whole milliseconds: `60`, `60+1` or `60+10/5`.
+///
+/// ```
+/// let control: toluene::tournament::TimeControl = "60+1".parse()?;
+/// assert_eq!(control.to_string(), "60+1");
+/// # Ok::<(), String>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub(crate) struct TimeControl {
+pub struct TimeControl {
     pub(super) main: Duration,
     pub(super) overtime: Overtime,
 }

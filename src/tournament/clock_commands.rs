@@ -7,14 +7,17 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::{Clock, Overtime, TimeControl, seconds};
 
-/// What an engine is told. Its clock runs all the same.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+/// What an engine is told about its clock, which runs all the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum ClockCommands {
+pub enum ClockCommands {
+    /// The time control, and before each move what is left.
     #[default]
     All,
     /// Only what is left, so the limits in its set-up stay in force.
     TimeLeft,
+    /// Nothing.
     None,
 }
 

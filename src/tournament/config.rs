@@ -13,23 +13,39 @@ use crate::board::Size;
 const MAX_ENGINES: usize = 64;
 
 /// An engine, and how to start it.
+///
+/// ```
+/// let mut engine = toluene::tournament::Entrant::new("toluene --no-book");
+/// engine.setup.push("param_mohex max_time 0.1".into());
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Entrant {
+pub struct Entrant {
+    /// If this is empty, the engine is named after its program.
     #[serde(default)]
     pub name: String,
+    /// The command line. No shell runs it.
     pub command: String,
     /// GTP commands sent after every start.
     #[serde(default)]
     pub setup: Vec<String>,
+    /// What it is told about its clock.
     #[serde(default)]
     pub clock_commands: ClockCommands,
+}
+
+impl Entrant {
+    /// An engine that is started by `command`, and needs no set-up.
+    pub fn new(command: impl Into<String>) -> Self {
+        Self { command: command.into(), ..Self::default() }
+    }
 }
 
 /// Which engines meet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Format {
+pub enum Format {
+    /// Each engine meets every other.
     #[default]
     RoundRobin,
     /// The first engine meets each of the others.
@@ -149,6 +165,7 @@ impl Config {
         games: Option<usize>,
         sprt: Option<Sprt>,
     ) -> Result<MatchLength, MatchError> {
+        sprt.iter().try_for_each(Sprt::check).map_err(MatchError::Invalid)?;
         let meetings = self.meetings().len();
         let most = MatchLength::MAX_GAMES / meetings / 2 * 2;
         let openings = self.boards().map(|board| board.openings.len()).fold(0, usize::max);

@@ -7,41 +7,61 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, de};
 use toml::Value;
 
+use super::client::command_line;
 use super::config::{BoardOpenings, Format, check_engine_count};
 use super::input::{commands_in, read_text};
 use super::openings::{distinct_first_moves, read_openings};
 use super::sequence::Sequence;
-use super::{Config, Entrant, MatchError, TimeControl};
+use super::{Config, Entrant, MatchError, Sprt, TimeControl};
 use crate::board::Size;
 use crate::format_version;
-use crate::tournament::client::command_line;
 
 const VERSION: u32 = 1;
 const MAX_LIST: usize = 400;
 const BACKSLASH_ADVICE: &str =
     r"between double quotes TOML takes a backslash as an escape, so write a path as 'C:\hex\a.exe'";
 
-/// The fields are the keys of the file.
-#[derive(Debug, Default, Deserialize)]
+/// Who plays whom, and by which rules. An event file has the same keys, but for `sprt`.
+///
+/// ```
+/// use toluene::tournament::{Entrant, Event};
+///
+/// let mut event = Event::new([Entrant::new("toluene"), Entrant::new("toluene --level 5")]);
+/// event.sizes = vec!["13".parse()?];
+/// event.games = Some(100);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Event {
-    pub version: Option<u32>,
+pub struct Event {
+    version: Option<u32>,
+    /// Which engines meet.
     pub format: Format,
     /// The games between each two engines that meet.
     pub games: Option<usize>,
+    /// The boards, which take turns. With none it is 11x11.
     #[serde(rename = "size", deserialize_with = "one_or_more")]
     pub sizes: Vec<Size>,
+    /// The time controls, which take turns. With none, the engines' own limits govern.
     #[serde(rename = "clock", deserialize_with = "one_or_more")]
     pub clocks: Vec<TimeControl>,
+    /// The seconds by which each side may overrun its clock, in all of a game.
     pub margin: f64,
+    /// Whether the swap rule applies.
     pub swap: bool,
-    /// `{size}` in it stands for each board, such as `11x11`.
+    /// A file of openings, in whose name `{size}` stands for each board, such as `11x11`. With none,
+    /// every distinct first move is played.
     pub openings: Option<PathBuf>,
+    /// Whether Black chooses the first move.
     pub own_first_move: bool,
     /// Sent to every engine before its own set-up.
     pub setup: Vec<String>,
+    /// Two to 64 engines. Scores are the first one's.
     #[serde(rename = "engine")]
     pub engines: Vec<Entrant>,
+    /// A test that ends the match as soon as it is decided.
+    #[serde(skip)]
+    pub sprt: Option<Sprt>,
 }
 
 /// Reads a number, a word, or a list of them.
@@ -68,8 +88,17 @@ fn one_or_more<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
 }
 
 impl Event {
-    /// Reads a file. Its `openings` are relative to its folder.
-    pub fn read(path: &Path) -> Result<Self, MatchError> {
+    /// A round robin of `engines`, with every other key at its default.
+    pub fn new(engines: impl IntoIterator<Item = Entrant>) -> Self {
+        Self { engines: engines.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Reads an event file. Its `openings` are relative to its folder.
+    ///
+    /// # Errors
+    /// The file cannot be read, or is not an event.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, MatchError> {
+        let path = path.as_ref();
         let text = read_text(path)?;
         let mut event: Self = toml::from_str(&text).map_err(|error| {
             let before = text.bytes().take(error.span().unwrap_or_default().start);
@@ -98,7 +127,7 @@ impl Event {
         commands.chain(self.openings.iter().map(|path| path.display().to_string()))
     }
 
-    pub fn config(&self) -> Result<Config, MatchError> {
+    pub(super) fn config(&self) -> Result<Config, MatchError> {
         check_engine_count(self.engines.len()).map_err(MatchError::Invalid)?;
         let more_boards = self.sizes.iter().skip(1).map(|&size| self.board(size));
         let config = Config {
@@ -177,7 +206,7 @@ mod tests {
     fn the_shipped_events_are_sound() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("gtp-scripts/events");
         for (name, games) in [("round-robin.toml", 192), ("soak.toml", 1000)] {
-            let event = Event::read(&folder.join(name)).unwrap();
+            let event = Event::read(folder.join(name)).unwrap();
             assert_eq!(event.config().unwrap().length(event.games, None).unwrap().games, games);
         }
     }

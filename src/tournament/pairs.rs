@@ -13,17 +13,23 @@ pub(super) const Z_95: f64 = 1.959_964;
 
 /// How many pairs the first engine won 2-0, split and lost 0-2.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub(crate) struct Pairs {
+pub struct Pairs {
+    /// The pairs in which it won both games.
     pub won: usize,
+    /// The pairs in which it won one.
     pub split: usize,
+    /// The pairs in which it won none.
     pub lost: usize,
 }
 
 /// A difference in rating with its 95% interval. A clean sweep makes it and one end infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) struct Elo {
+pub struct Elo {
+    /// The likeliest difference.
     pub estimate: f64,
+    /// The lower end of the interval.
     pub low: f64,
+    /// The upper end of the interval.
     pub high: f64,
 }
 
@@ -46,6 +52,7 @@ impl Pairs {
         }
     }
 
+    /// The number of pairs.
     pub const fn count(self) -> usize {
         self.won + self.split + self.lost
     }

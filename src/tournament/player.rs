@@ -50,7 +50,7 @@ impl<'a> Player<'a> {
         let mut is_last_try = false;
         loop {
             if self.client.is_none() || self.clear(pairing.size).is_err() {
-                self.start(pairing).map_err(|cause| self.set_up_error(cause))?;
+                self.start(pairing).map_err(|cause| self.set_up_error(&cause))?;
             }
             let Err(cause) = self.try_out(pairing) else { return Ok(()) };
             self.dismiss();
@@ -59,7 +59,7 @@ impl<'a> Player<'a> {
                 TrialFault::Client(ClientError::Interrupted | ClientError::TimedOut { .. })
             );
             if is_final || std::mem::replace(&mut is_last_try, true) {
-                let name = self.entrant.name.clone();
+                let (name, cause) = (self.entrant.name.clone(), cause.to_string());
                 return Err(MatchError::CannotPlay { name, size: pairing.size, cause });
             }
             self.note_restart(format!("after its warm-up: {cause}"));
@@ -75,13 +75,13 @@ impl<'a> Player<'a> {
     /// Readies the engine on an empty board, starting it if need be. Only a fault in a game is a
     /// forfeit, so those on the way are merely noted.
     pub fn new_game(&mut self, pairing: &Pairing<'_>) -> Result<(), MatchError> {
-        self.ready(pairing).map_err(|cause| self.set_up_error(cause))?;
+        self.ready(pairing).map_err(|cause| self.set_up_error(&cause))?;
         self.longest_pause = Duration::ZERO;
         Ok(())
     }
 
-    fn set_up_error(&self, cause: ClientError) -> MatchError {
-        MatchError::SetUp { name: self.entrant.name.clone(), cause }
+    fn set_up_error(&self, cause: &ClientError) -> MatchError {
+        MatchError::SetUp { name: self.entrant.name.clone(), cause: cause.to_string() }
     }
 
     fn note_restart(&mut self, fault: String) {

@@ -14,13 +14,18 @@ use crate::record::Record;
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Ending {
+pub enum Ending {
+    /// The winner joined its edges.
     Chain,
+    /// The loser resigned.
     Resignation,
     /// The clock ran out.
     Time,
+    /// The engine exited.
     Crash,
+    /// The engine did not answer a command in time.
     Timeout,
+    /// The engine chose a move that is not allowed.
     IllegalMove,
     /// The answer to `genmove` was no move.
     Nonsense,
@@ -29,6 +34,7 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
+    /// Whether the loser was at fault, and not merely beaten.
     pub const fn is_forfeit(self) -> bool {
         !matches!(self, Self::Chain | Self::Resignation)
     }
@@ -51,7 +57,9 @@ impl fmt::Display for Ending {
 
 /// An engine's part in a game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Side {
+#[non_exhaustive]
+pub struct Side {
+    /// The engine's name.
     pub name: String,
     /// The time from each `genmove` to its answer, on the referee's clock.
     pub move_microseconds: Vec<u64>,
@@ -66,30 +74,41 @@ pub(crate) struct Side {
     pub restarts: Vec<String>,
 }
 
-/// One line of `results.jsonl`.
+/// One finished game, as a line of `results.jsonl` holds it. It displays as one line of text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct GameResult {
-    pub version: u32,
+pub struct GameResult {
+    pub(super) version: u32,
+    /// The game's number, from 1.
     pub game: usize,
-    /// Empty in version 1, which has one board.
+    /// The board, such as `11x11`.
     #[serde(default)]
     pub size: String,
+    /// The time control, if there was one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<TimeControl>,
+    /// The colour with which the winner began.
     #[serde(with = "as_text")]
     pub winner: Color,
+    /// How the game ended.
     pub ending: Ending,
     /// What the loser did, if it forfeited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
-    pub opening: Opening,
-    /// Every stone, the opening included, and any swap, which is one of pieces.
-    pub moves: Sequence<Move>,
+    pub(super) opening: Opening,
+    pub(super) moves: Sequence<Move>,
+    /// The engine that began as Black.
     pub black: Side,
+    /// The engine that began as White.
     pub white: Side,
 }
 
 impl GameResult {
+    /// Every stone, the opening included, and any swap, which is one of pieces.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves.0
+    }
+
+    /// The engine that began as `color`.
     pub const fn side(&self, color: Color) -> &Side {
         match color {
             Color::Black => &self.black,
@@ -102,7 +121,7 @@ impl GameResult {
     }
 
     /// The opening and the clock, in words.
-    pub fn conditions(&self) -> String {
+    pub(super) fn conditions(&self) -> String {
         conditions(&self.opening, self.clock)
     }
 

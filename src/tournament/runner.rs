@@ -21,7 +21,7 @@ const SIGNAL_SPREAD: Duration = Duration::from_millis(500);
 
 type Outcome = Result<GameResult, MatchError>;
 
-pub(crate) struct Runner<'a> {
+pub(super) struct Runner<'a> {
     pub config: &'a Config,
     /// The numbers of the games to play. The others are left pending.
     pub only: RangeInclusive<usize>,
@@ -30,12 +30,12 @@ pub(crate) struct Runner<'a> {
     /// How long an engine may take over any command of a game.
     pub timeout: Duration,
     /// Drops the games under way, and ends the run.
-    pub interrupt: StopFlag,
+    pub stop: StopFlag,
 }
 
 impl Runner<'_> {
     /// The games that this runner has still to play.
-    pub fn pending(&self, standings: &Standings<'_>) -> Vec<usize> {
+    fn pending(&self, standings: &Standings<'_>) -> Vec<usize> {
         standings.pending().into_iter().filter(|game| self.only.contains(game)).collect()
     }
 
@@ -48,13 +48,12 @@ impl Runner<'_> {
         mut on_game: impl FnMut(&GameResult, &Summary),
     ) -> Result<(), MatchError> {
         let finished = StopFlag::new();
-        let control = Control::default().or_flag(&self.interrupt).or_flag(&finished);
+        let control = Control::default().or_flag(&self.stop).or_flag(&finished);
         let games = self.pending(standings);
         let mut tried = self.players(&control);
-        match self.try_engines(&games, &mut tried) {
-            Err(error) if error.is_interruption() => return Ok(()),
-            outcome => outcome?,
-        }
+        let trial = self.try_engines(&games, &mut tried);
+        trial
+            .map_err(|error| if self.stop.is_raised() { MatchError::Interrupted } else { error })?;
         let crews = once(tried).chain(repeat_with(|| self.players(&control)));
         let pending = SegQueue::new();
         for game in games {
@@ -78,7 +77,8 @@ impl Runner<'_> {
             });
             finished.raise();
             saved
-        })
+        })?;
+        if self.pending(standings).is_empty() { Ok(()) } else { Err(MatchError::Interrupted) }
     }
 
     fn players<'a>(&'a self, control: &'a Control) -> Vec<Player<'a>> {

@@ -10,8 +10,10 @@ use super::pairs::{Pairs, expected_score};
 
 /// A test of whether the first engine leads by `elo0` or by `elo1`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Sprt {
+pub struct Sprt {
+    /// The lead under the hypothesis H0.
     pub elo0: f64,
+    /// The lead under H1, which must be larger.
     pub elo1: f64,
     /// The chance to accept H1 when H0 is true.
     pub alpha: f64,
@@ -19,22 +21,44 @@ pub(crate) struct Sprt {
     pub beta: f64,
 }
 
+impl Sprt {
+    pub(super) fn check(&self) -> Result<(), String> {
+        let are_rising = -1000.0 <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= 1000.0;
+        if !are_rising {
+            Err("the SPRT needs two rising leads from -1000 to 1000 Elo".into())
+        } else if ![self.alpha, self.beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
+            Err("the SPRT needs chances of error above 0 and below 0.5".into())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// What an [`Sprt`] may accept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) enum Hypothesis {
+pub enum Hypothesis {
+    /// The lead is `elo0`.
     H0,
+    /// The lead is `elo1`.
     H1,
 }
 
 /// A test under way.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct SprtState {
+#[non_exhaustive]
+pub struct SprtState {
+    /// What is tested.
     #[serde(flatten)]
     pub test: Sprt,
+    /// The pairs that have counted.
     pub pairs: Pairs,
     /// The log-likelihood ratio of H1 to H0.
     pub llr: f64,
+    /// H0 is accepted when the ratio falls to this.
     pub lower_bound: f64,
+    /// H1 is accepted when it rises to this.
     pub upper_bound: f64,
+    /// The decision, once there is one.
     pub accepted: Option<Hypothesis>,
 }
 

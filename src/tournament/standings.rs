@@ -1,6 +1,7 @@
 //! The state of an event, brought up to date one game at a time and in any order.
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -8,7 +9,7 @@ use super::config::{Pairing, pair_of};
 use super::pairs::{Elo, Pairs};
 use super::result::{Ending, GameResult};
 use super::sequence::Sequence;
-use super::{Config, EngineSummary, Format, Saved, SprtState, TimeControl};
+use super::{Config, EngineSummary, Format, MatchError, Saved, SprtState, TimeControl};
 use crate::board::{Color, Move, Size};
 
 /// The version of the JSON summary.
@@ -16,45 +17,84 @@ const VERSION: u32 = 1;
 
 /// The games between two engines. `pairs` and `elo` are the first one's.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Meeting {
+#[non_exhaustive]
+pub struct Meeting {
     /// Indices into [`Summary::engines`].
     pub engines: [usize; 2],
+    /// The games that each has won.
     pub wins: [usize; 2],
+    /// The finished pairs.
     pub pairs: Pairs,
+    /// The lead, once a pair is finished.
     pub elo: Option<Elo>,
 }
 
 /// A game lost by a fault.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Forfeit {
+#[non_exhaustive]
+pub struct Forfeit {
+    /// The game's number, from 1.
     pub game: usize,
+    /// The engine at fault.
     pub engine: String,
+    /// The kind of fault.
     pub ending: Ending,
+    /// What it did.
     pub cause: String,
 }
 
 /// All that is reported about an event. Scores are the first engine's, against all others.
+///
+/// ```
+/// let summary = toluene::tournament::Summary::read("docs/event")?;
+/// assert_eq!(summary.engines.len(), 4);
+/// assert!(summary.to_string().starts_with("Round robin"));
+/// # Ok::<(), toluene::tournament::MatchError>(())
+/// ```
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Summary {
+pub struct Summary {
     version: u32,
+    /// Which engines meet.
     pub format: Format,
+    /// The boards, such as `11x11, 13x13`.
     pub size: String,
+    /// Whether the swap rule applies.
     pub swap: bool,
+    /// The time controls.
     pub clocks: Vec<TimeControl>,
+    /// The finished games.
     pub games: usize,
+    /// The games that the match is to have.
     pub planned_games: usize,
     /// Games equal to another in players and moves. They add no information.
     pub repeated_games: usize,
+    /// The share of its games that the first engine has won.
     pub score: Option<f64>,
+    /// Its finished pairs.
     pub pairs: Pairs,
+    /// Its lead, once a pair is finished.
     pub elo: Option<Elo>,
+    /// The state of the test, if there is one.
     pub sprt: Option<SprtState>,
+    /// Each engine's totals, in the order of entry.
     pub engines: Vec<EngineSummary>,
+    /// The score between each two engines that meet.
     pub meetings: Vec<Meeting>,
+    /// The games that were lost by a fault.
     pub forfeits: Vec<Forfeit>,
 }
 
-pub(crate) struct Standings<'a> {
+impl Summary {
+    /// The summary of the match in `folder`, which may still be running.
+    ///
+    /// # Errors
+    /// The folder holds no match, or a damaged one.
+    pub fn read(folder: impl AsRef<Path>) -> Result<Self, MatchError> {
+        Ok(Standings::new(&Saved::read(folder.as_ref())?).summary)
+    }
+}
+
+pub(super) struct Standings<'a> {
     config: &'a Config,
     summary: Summary,
     /// For each game played, whether the first engine of its meeting won it.

@@ -7,33 +7,46 @@ use serde::{Serialize, Serializer};
 use super::result::{Ending, GameResult};
 use crate::board::Color;
 
+/// One engine's totals in a [`Summary`](super::Summary).
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct EngineSummary {
+pub struct EngineSummary {
+    /// The engine's name.
     pub name: String,
+    /// The games that it has played.
     pub games: usize,
+    /// The games that it has won.
     pub wins: usize,
+    /// Its wins in games that it began as Black.
     pub wins_as_black: usize,
+    /// Its wins in games that it began as White.
     pub wins_as_white: usize,
+    /// The games in which it swapped.
     pub swaps: usize,
+    /// The games that it lost by a fault.
     pub forfeits: usize,
+    /// The same by the kind of fault.
     pub forfeits_by_ending: BTreeMap<Ending, usize>,
     /// Its faults outside games, which cost it nothing.
     pub restarts: usize,
     /// The `genmove` commands that it answered.
     pub moves: usize,
+    /// The time that those took.
     pub seconds: f64,
+    /// Its mean time for a move.
     pub seconds_per_move: f64,
+    /// Its mean time for a game.
     pub seconds_per_game: f64,
+    /// Its longest move.
     pub longest_move_seconds: f64,
     /// The closest that it came to the end of its time.
     pub least_spare_seconds: Option<f64>,
     #[serde(rename = "peak_resident_bytes_by_quarter")]
-    pub memory: Memory,
+    pub(super) memory: Memory,
 }
 
 /// The resident bytes after each game, in the order of play.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Memory(Vec<u64>);
+pub(super) struct Memory(Vec<u64>);
 
 impl Memory {
     /// The peak in each quarter of the games. A leak makes them all rise; a cache levels off.

@@ -41,6 +41,10 @@ fn a_different_match_is_kept_out_of_the_folder() {
     }
     assert_eq!(contents(), before);
     fs::remove_file(scratch.path("out/match.json")).unwrap();
+    assert_fails(&mut scratch.fakes(&[], ""), "crosstable.txt was not made by this match");
+    for ending in ["txt", "csv", "json"] {
+        fs::remove_file(scratch.path(&format!("out/crosstable.{ending}"))).unwrap();
+    }
     assert_fails(&mut scratch.fakes(&[], ""), "but no match.json");
 }
 

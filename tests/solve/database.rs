@@ -35,9 +35,10 @@ fn a_file_that_cannot_be_used_is_named_and_kept() {
     let folder = Folder::new();
     folder.write("notes.txt", "keep me");
     folder.ok("solve --size 3 --db a.db");
-    for arguments in ["solve --size 3 --db", "db info", "db merge a.db", "db export a.db"] {
+    for arguments in ["solve --size 3 --db", "db info", "db merge a.db"] {
         folder.assert_fails(&format!("{arguments} notes.txt"), "notes.txt: ");
     }
+    folder.assert_fails("db export a.db notes.txt", "'notes.txt': it is not an export");
     assert_eq!(fs::read(folder.path("notes.txt")).unwrap(), b"keep me");
     folder.assert_fails("db merge new.db a.db missing.db", "missing.db: no such file");
     assert!(!folder.path("new.db").exists() && !folder.path("missing.db").exists());

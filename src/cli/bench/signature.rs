@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::board::{Board, Color, Game, Size};
-use crate::engine::{Engine, Network, Report, Request, Settings, StopFlag};
+use crate::engine::{Engine, Report, Request, Settings, StopFlag};
 use crate::net::KernelChoice;
 use crate::selfplay::{SelfPlay, Shard};
 use crate::solver::{SolveRequest, Solver};
@@ -135,17 +135,14 @@ impl Signature {
     fn self_play(&mut self) -> anyhow::Result<()> {
         let games = SelfPlay {
             kernel: self.kernel,
-            network: Network::builtin(),
-            sizes: vec!["8".parse().map_err(anyhow::Error::msg)?],
             games: 3,
             simulations: 32,
             proof_budget: 40,
             seed: 1,
+            ..SelfPlay::new("8".parse()?)
         };
         let mut shard = Shard::default();
-        games.play(1, &StopFlag::new(), |played| {
-            played.examples.iter().for_each(|example| shard.push(example));
-        });
+        games.play(&StopFlag::new(), |played| shard.add(&played));
         self.hasher.update(&shard.to_bytes());
         Ok(())
     }

@@ -68,7 +68,7 @@ impl EntrantArgs {
             let misplaced = || format!("--{flag} must come after the --engine that it is for");
             let entrant = event.engines.last_mut().with_context(misplaced);
             match *flag {
-                "engine" => event.engines.push(Entrant { command: text, ..Entrant::default() }),
+                "engine" => event.engines.push(Entrant::new(text)),
                 "each" | "each-file" => event.setup.push(text),
                 "name" => entrant?.name = text,
                 "clock-commands" => {

@@ -1,28 +1,22 @@
 //! `toluene match`: plays a match or an event between GTP engines, or reports on a saved one.
 
 mod engines;
-mod table;
-mod table_files;
-mod text;
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::engines::EntrantArgs;
-use self::table::{crosstable_csv, summary_json};
-use self::table_files::{check_table_files, write_table_files};
-use self::text::{game_line, score_line, summary_text};
 use super::flags::seconds;
 use super::signals::interrupt_flag;
 use crate::board::Size;
 use crate::tournament::{
-    Config, Event, Folder, MatchLength, Runner, Saved, Sprt, Standings, Summary, TimeControl,
+    Event, GameResult, Match, MatchLength, MatchRequest, Sprt, Summary, TimeControl,
 };
 
 /// The flags whose values an event file or a saved match holds.
@@ -141,44 +135,26 @@ fn error_rate(word: &str) -> Result<f64, &'static str> {
 
 impl Args {
     fn event(&self) -> anyhow::Result<Event> {
+        let mut event;
         if let Some(path) = &self.event {
-            return Ok(Event::read(path)?);
+            event = Event::read(path)?;
+        } else {
+            event = self.engines.event()?;
+            (event.sizes, event.clocks) = (vec![self.size], self.clock.into_iter().collect());
+            (event.margin, event.swap) = (self.margin, self.swap);
+            (event.openings, event.own_first_move) = (self.openings.clone(), self.own_first_move);
         }
-        Ok(Event {
-            sizes: vec![self.size],
-            clocks: self.clock.into_iter().collect(),
-            margin: self.margin,
-            swap: self.swap,
-            openings: self.openings.clone(),
-            own_first_move: self.own_first_move,
-            ..self.engines.event()?
-        })
-    }
-
-    fn config_and_length(&self, folder: &Path) -> anyhow::Result<(Config, MatchLength)> {
-        if self.resume {
-            return Ok(Saved::read(folder).map(|saved| (saved.config, saved.length))?);
-        }
-        let event = self.event()?;
-        let config = event.config()?;
-        let length = config.length(self.games.or(event.games), self.sprt())?;
-        Ok((config, length))
-    }
-
-    fn sprt(&self) -> Option<Sprt> {
-        self.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha: self.alpha, beta: self.beta })
-    }
-
-    fn publish(&self, folder: &Folder, summary: &Summary) -> anyhow::Result<()> {
-        write_table_files(folder, summary)?;
-        self.print(summary)
+        let (alpha, beta) = (self.alpha, self.beta);
+        event.sprt = self.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha, beta });
+        event.games = self.games.or(event.games);
+        Ok(event)
     }
 
     fn print(&self, summary: &Summary) -> anyhow::Result<()> {
         let text = match (self.json, self.csv) {
-            (true, _) => summary_json(summary)?,
-            (_, true) => crosstable_csv(summary)?,
-            _ => summary_text(summary),
+            (true, _) => summary.to_json(),
+            (_, true) => summary.to_csv(),
+            _ => summary.to_string(),
         };
         Ok(writeln!(io::stdout(), "{}", text.trim_end())?)
     }
@@ -186,40 +162,31 @@ impl Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(path) = &args.report {
-        return args.print(Standings::new(&Saved::read(path)?).summary());
+        return args.print(&Summary::read(path)?);
     }
     let path = args.dir.as_ref().context("--dir is missing")?;
-    let (config, length) = args.config_and_length(path)?;
+    let event = (!args.resume).then(|| args.event()).transpose()?;
     let interrupt = interrupt_flag()?;
-
-    check_table_files(path)?;
-    let (mut folder, mut saved) = Folder::open(path, config, length)?;
-    if let Some(sources) = &args.merge {
-        sources.iter().try_for_each(|source| folder.merge(&mut saved, source))?;
-        return args.publish(&folder, Standings::new(&saved).summary());
+    let mut games = event.map_or_else(|| Match::resume(path), |event| Match::open(path, &event))?;
+    if let Some(folders) = &args.merge {
+        games.merge(folders)?;
+        return args.print(&games.summary());
     }
-    let mut standings = Standings::new(&saved);
-    let progress = (!args.quiet).then(|| Progress::new(standings.summary()));
-    let runner = Runner {
-        config: &saved.config,
-        only: args.only.clone().unwrap_or(1..=MatchLength::MAX_GAMES),
-        concurrency: args.concurrency,
-        timeout: args.timeout,
-        interrupt,
-    };
-    let outcome = runner.run(&mut folder, &mut standings, |result, summary| {
+    let progress = (!args.quiet).then(|| Progress::new(&games.summary()));
+    let mut show = |game: &GameResult, summary: &Summary| {
         if let Some(progress) = &progress {
-            progress.show(&game_line(result), result.ending.is_forfeit(), summary);
+            progress.show(game, summary);
         }
-    });
+    };
+    let request = MatchRequest::new().concurrency(args.concurrency).timeout(args.timeout);
+    let request = request.only(args.only.clone().unwrap_or(1..=MatchLength::MAX_GAMES));
+    let outcome = games.play(request.stop_on(&interrupt).on_game(&mut show));
     drop(progress);
-    let summary = standings.summary();
+    let summary = games.summary();
     if summary.games > 0 {
-        args.publish(&folder, summary)?;
+        args.print(&summary)?;
     }
-    outcome?;
-    ensure!(runner.pending(&standings).is_empty(), "interrupted; run the same command to resume");
-    Ok(())
+    Ok(outcome?)
 }
 
 /// A bar on a terminal, and a line for each game elsewhere. Both go to stderr.
@@ -235,12 +202,12 @@ impl Progress {
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = ProgressBar::new(summary.planned_games as u64).with_style(style);
         let progress =
-            Self(bar.with_position(summary.games as u64).with_message(score_line(summary)));
+            Self(bar.with_position(summary.games as u64).with_message(summary.score_line()));
         if summary.games > 0 {
             progress.line(&format!(
                 "Resuming after {} games: {}",
                 summary.games,
-                score_line(summary)
+                summary.score_line()
             ));
         }
         progress.0.reset_eta();
@@ -248,11 +215,11 @@ impl Progress {
         progress
     }
 
-    fn show(&self, game: &str, is_forfeit: bool, summary: &Summary) {
-        self.0.set_message(score_line(summary));
+    fn show(&self, game: &GameResult, summary: &Summary) {
+        self.0.set_message(summary.score_line());
         self.0.inc(1);
-        if is_forfeit || self.0.is_hidden() {
-            self.line(&format!("{game} | {}", score_line(summary)));
+        if game.ending.is_forfeit() || self.0.is_hidden() {
+            self.line(&format!("{game} | {}", summary.score_line()));
         }
     }
 

@@ -12,7 +12,7 @@ use crate::board::{Board, CellSet, Color};
 use crate::knowledge::finishing_move;
 use crate::knowledge::inferior::Inferior;
 use crate::net::{Embedded, KernelChoice, Network};
-use crate::solver::{Database, Dfpn, Position, ProofStore};
+use crate::solver::{Dfpn, Position, ProofStore};
 use crate::workspace::Workspace;
 use call::Call;
 pub use request::{Progress, SolveRequest};
@@ -63,7 +63,8 @@ impl Solver {
     }
 
     /// Sets the database that searches stop at and add their proofs to.
-    pub fn set_database(&mut self, database: Option<Arc<Database>>) {
+    #[cfg(feature = "database")]
+    pub fn set_database(&mut self, database: Option<Arc<crate::solver::Database>>) {
         self.dfpn.store = database.map(|database| database as Arc<dyn ProofStore>);
     }
 

@@ -69,6 +69,11 @@ impl<'a> SolveRequest<'a> {
         Self { control: self.control.or_flag(flag), ..self }
     }
 
+    /// Also ends the solve when `control` says so, in place of any earlier stop flag.
+    pub(crate) fn within(self, control: &Control) -> Self {
+        Self { control: control.clone(), ..self }
+    }
+
     /// Ends the solve after `time`.
     pub fn time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }

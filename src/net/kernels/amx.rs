@@ -87,7 +87,7 @@ impl Amx {
 /// Linux saves the tiles only of a process that asks it to.
 #[cfg(target_os = "linux")]
 fn request_permission() -> bool {
-    use nix::libc::{SYS_arch_prctl, c_long, syscall};
+    use libc::{SYS_arch_prctl, c_long, syscall};
     const ARCH_REQ_XCOMP_PERM: c_long = 0x1023;
     const XFEATURE_XTILEDATA: c_long = 18;
     // SAFETY: the call takes no pointer.

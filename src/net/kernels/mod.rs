@@ -143,6 +143,7 @@ impl Kernel {
         kernels.into_iter().flatten()
     }
 
+    #[cfg(test)]
     pub fn fastest() -> Self {
         KernelChoice::Fastest.kernel()
     }

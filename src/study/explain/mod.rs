@@ -6,18 +6,35 @@
 mod alternatives;
 mod picture;
 mod prover;
+mod request;
 mod strategy;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub use prover::Prover;
+use prover::Prover;
+pub use request::{ExplainError, ExplainRequest};
 pub use strategy::Strategy;
 
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::knowledge::connect::Link;
 use crate::knowledge::inferior::FillIn;
+use crate::solver::{SolveRequest, Solver};
 
+/// Why a decided position is won: the key, the connection, and the answer to each threat.
+///
+/// ```
+/// use toluene::board::{Board, Color, Size};
+/// use toluene::engine::Settings;
+/// use toluene::solver::Solver;
+/// use toluene::study::{ExplainRequest, Explanation};
+///
+/// let (mut solver, board) = (Solver::new(&Settings::default()), Board::new(Size::square(5)?));
+/// let why = Explanation::new(&mut solver, &board, Color::Black, &ExplainRequest::new())?;
+/// assert!(why.winner() == Color::Black && why.key().is_some());
+/// assert!(why.svg().contains("<svg"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Explanation {
     winner: Color,
     /// The position with the key played.
@@ -38,12 +55,50 @@ pub struct Explanation {
     answers: Vec<[Cell; 2]>,
     /// Whether time ran out, so that parts, pairs, threats or answers may be missing.
     is_cut_short: bool,
+    strategy: Option<Strategy>,
 }
 
 impl Explanation {
+    /// Proves `board` with `mover` to move, and explains the result.
+    ///
+    /// # Errors
+    /// The game is over, or the position was not proved in time.
+    pub fn new(
+        solver: &mut Solver,
+        board: &Board,
+        mover: Color,
+        request: &ExplainRequest,
+    ) -> Result<Self, ExplainError> {
+        if let Some(winner) = board.winner() {
+            return Err(ExplainError::GameOver(winner));
+        }
+        let ExplainRequest { ref control, time, depth, strategy_moves } = *request;
+        let solution = solver.solve(board, mover, SolveRequest::new().within(control).time(time));
+        let winner = solution.winner.ok_or(ExplainError::NotProved)?;
+        let prover = &mut Prover::new(solver, winner, control.or_after(time));
+        let explained = Self::build(prover, board, mover, depth).ok_or(ExplainError::NotProved)?;
+        let strategy = strategy_moves.map(|max_moves| explained.build_strategy(prover, max_moves));
+        Ok(Self { strategy, ..explained })
+    }
+
+    /// The player who wins.
+    pub fn winner(&self) -> Color {
+        self.winner
+    }
+
+    /// The winner's first move, if it is the winner's turn.
+    pub fn key(&self) -> Option<Cell> {
+        self.key
+    }
+
+    /// The winning strategy, if the request asked for it.
+    pub fn strategy(&self) -> Option<&Strategy> {
+        self.strategy.as_ref()
+    }
+
     /// Explains an unfinished position, opening `depth` levels of alternatives. None if the prover's
     /// player is not shown to win in time.
-    pub fn new(prover: &mut Prover<'_>, board: &Board, mover: Color, depth: usize) -> Option<Self> {
+    fn build(prover: &mut Prover<'_>, board: &Board, mover: Color, depth: usize) -> Option<Self> {
         let winner = prover.winner;
         let (key, carrier, danger) = if mover == winner {
             let semi = prover.winning_move(board)?;
@@ -75,6 +130,7 @@ impl Explanation {
             threats,
             answers,
             is_cut_short,
+            strategy: None,
         })
     }
 }

@@ -12,6 +12,7 @@ const TINTS: [&str; 3] = ["#a5cdf0", "#b3e0b0", "#dcc2f0"];
 const KEY: &str = "#e8590c";
 
 impl Explanation {
+    /// The board with the key, the connection and the threats, and a legend.
     pub fn svg(&self) -> String {
         let (winner, loser) = (self.winner, !self.winner);
         let mut picture = SvgBoard::new(&self.board);

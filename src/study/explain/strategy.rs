@@ -17,8 +17,13 @@ use crate::study::wording::name;
 /// The tests of connection spent on the pairing of one position. There are thousands of those.
 const PAIRING_BUDGET: usize = 5_000;
 
+/// The winner's answer to every try of the loser. See [`ExplainRequest`](super::ExplainRequest).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Strategy {
+    /// The tree of variations.
     pub sgf: String,
+    /// The moves in the tree.
     pub moves: usize,
     /// The lines that stop short for lack of room or time.
     pub open_lines: usize,
@@ -34,7 +39,7 @@ struct AfterWinnersMove {
 
 impl Explanation {
     /// The strategy in at most `max_moves` moves, which must be at least one. Short lines come first.
-    pub fn strategy(&self, prover: &mut Prover<'_>, max_moves: usize) -> Strategy {
+    pub(super) fn build_strategy(&self, prover: &mut Prover<'_>, max_moves: usize) -> Strategy {
         let (winner, loser) = (name(self.winner), name(!self.winner));
         let mut start = self.board;
         self.key.inspect(|&key| start.erase(key));

@@ -26,8 +26,8 @@ fn explained(
 ) -> (Explanation, Strategy) {
     let winner = solver.solve(board, mover, SolveRequest::new()).winner.unwrap();
     let mut prover = Prover::new(solver, winner, Control::default());
-    let explanation = Explanation::new(&mut prover, board, mover, 3).unwrap();
-    let strategy = explanation.strategy(&mut prover, max_moves);
+    let explanation = Explanation::build(&mut prover, board, mover, 3).unwrap();
+    let strategy = explanation.build_strategy(&mut prover, max_moves);
     (explanation, strategy)
 }
 

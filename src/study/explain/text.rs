@@ -49,6 +49,7 @@ impl Explanation {
         }
     }
 
+    /// What `toluene explain` prints. With `colored`, the board has a terminal's colours.
     pub fn text(&self, colored: bool) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             writeln!(f, "{}\n", self.headline())?;

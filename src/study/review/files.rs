@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Judged, Line, Review};
+use super::{Line, Review, ReviewedMove};
 use crate::board::{Board, Color, Size};
 use crate::record::{Merged, Tree};
 use crate::study::svg_board::SvgBoard;
@@ -31,8 +31,9 @@ impl Review {
         tree.into_sgf()
     }
 
+    /// What `toluene review --json` prints.
     pub fn json(&self) -> serde_json::Value {
-        let best = |line: &Line| {
+        let line = |line: &Line| {
             json!({
                 "move": line.moves[0].to_string(),
                 "win_rate": rounded(line.value.win_rate()),
@@ -40,7 +41,7 @@ impl Review {
                 "line": strings(&line.moves),
             })
         };
-        let judged = |(number, one): (usize, &Judged)| {
+        let judged = |(number, one): (usize, &ReviewedMove)| {
             json!({
                 "number": number,
                 "color": one.color.to_string(),
@@ -49,7 +50,8 @@ impl Review {
                 "proved": one.for_black.is_proved(),
                 "loss": rounded(one.loss),
                 "mistake": one.is_mistake,
-                "best": one.best.as_ref().map(best),
+                "best": one.best.as_ref().map(line),
+                "reply": one.reply.as_ref().map(line),
             })
         };
         let ([black, white], proved) = (self.players(), self.proved_from());
@@ -66,15 +68,15 @@ impl Review {
         })
     }
 
-    /// One file that needs nothing else. Its script puts the record's text into text nodes only.
+    /// A web page that needs no other file. Its script puts the record's text into text nodes only.
     pub fn html(&self) -> String {
-        let step = |board: &Board, one: Option<&Judged>| {
+        let step = |board: &Board, one: Option<&ReviewedMove>| {
             json!({
                 "size": board.size().to_string(),
                 "stones": Color::BOTH.map(|color| strings(board.stones(color))),
-                "sign": one.map(Judged::sign),
-                "standing": one.map(Judged::standing),
-                "remark": one.map(Judged::remark),
+                "sign": one.map(ReviewedMove::sign),
+                "standing": one.map(ReviewedMove::standing),
+                "remark": one.map(ReviewedMove::remark),
             })
         };
         let setup = self.record.game.setup();

@@ -1,21 +1,25 @@
+use std::time::Duration;
+
 use rand::seq::IteratorRandom;
 
+use super::positions::Position;
 use super::*;
-use crate::board::Size;
 use crate::board::exhaustive::{Exhaustive, random_open_board, seeded};
+use crate::board::{Board, Size};
 use crate::engine::Settings;
 
 fn review(record: Record, swap_rule: bool) -> Review {
-    let params = ReviewParams { time: Duration::from_mins(10), threshold: 0.1, swap_rule };
     let (mut calls, positions) = (0, record.game.moves().len() + 1);
-    let review =
-        Review::new(record, &mut Engine::new(Settings::default(), 1), &params, || calls += 1);
+    let mut count = |_, _| calls += 1;
+    let request = ReviewRequest::new().time(Duration::from_mins(10)).swap_rule(swap_rule);
+    let engine = &mut Engine::new(Settings::default(), 1);
+    let review = Review::new(record, engine, request.on_progress(&mut count)).unwrap();
     assert_eq!(calls, positions);
     review
 }
 
 fn remarks(sgf: &str, swap_rule: bool) -> Vec<String> {
-    review(sgf.parse().unwrap(), swap_rule).moves.iter().map(Judged::remark).collect()
+    review(sgf.parse().unwrap(), swap_rule).moves.iter().map(ReviewedMove::remark).collect()
 }
 
 #[test]
@@ -77,7 +81,7 @@ fn a_move_from_an_estimate_to_a_proof_is_measured_by_two_estimates() {
     let is_mistake = |for_black| {
         let estimate = Some(Value::Estimate(for_black));
         let after = Position { estimate, ..position(Color::Black, Value::Win, "c3") };
-        judge(&before, "b2".parse().unwrap(), &after, false, 0.1).is_mistake
+        ReviewedMove::new(&before, "b2".parse().unwrap(), &after, false, 0.1).is_mistake
     };
     assert!(!is_mistake(0.65) && is_mistake(0.9));
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Judged, Review, seen_by};
+use super::reviewed_move::seen_by;
+use super::{Review, ReviewedMove};
 use crate::board::{Color, Move};
 use crate::engine::Value;
 use crate::study::TextBoard;
@@ -28,6 +29,7 @@ impl Review {
         }
     }
 
+    /// What `toluene review` prints. With `colored`, the board has a terminal's colours.
     pub fn text(&self, colored: bool) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             let [black, white] = self.players();
@@ -64,7 +66,7 @@ impl Review {
     }
 }
 
-impl Judged {
+impl ReviewedMove {
     /// A mistake that loses this much win rate is a blunder.
     pub(super) fn is_blunder(&self) -> bool {
         self.is_mistake && self.loss >= 0.3

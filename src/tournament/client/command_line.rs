@@ -93,11 +93,11 @@ mod tests {
         for line in [
             r"  ./my\ engine\ \(2\) it\'s '' a#b # note",
             r#"sh -c "exec \$HOME/a \"b c\"" 'd\ "e'"#,
-            "engine \\\n  --flag",
             "open 'quote",
         ] {
             assert_eq!(split(line), shlex::split(line), "{line}");
         }
+        assert_eq!(split("engine \\\n  --flag").unwrap(), ["engine", "--flag"]);
     }
 
     #[test]

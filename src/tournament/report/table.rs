@@ -57,7 +57,7 @@ fn write_crosstable(f: &mut fmt::Formatter<'_>, summary: &Summary) -> fmt::Resul
     Ok(())
 }
 
-pub(super) fn crosstable_csv(summary: &Summary) -> anyhow::Result<String> {
+fn crosstable_csv(summary: &Summary) -> csv::Result<Vec<u8>> {
     let rows = summary.crosstable();
     let mut csv = csv::Writer::from_writer(Vec::new());
     let columns = ["rank", "engine", "elo", "elo_low", "elo_high", "games", "wins"];
@@ -72,16 +72,26 @@ pub(super) fn crosstable_csv(summary: &Summary) -> anyhow::Result<String> {
         let wins: Vec<_> = row.against.iter().map(|score| score.map(|[wins, _]| wins)).collect();
         csv.serialize((rank, format!("{guard}{}", row.name), elo, row.games, row.wins, wins))?;
     }
-    Ok(String::from_utf8(csv.into_inner()?)?)
+    Ok(csv.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
 
-/// The whole summary, with the cross-table in it.
-pub(super) fn summary_json(summary: &Summary) -> anyhow::Result<String> {
-    #[derive(Serialize)]
-    struct Report<'a> {
-        #[serde(flatten)]
-        summary: &'a Summary,
-        crosstable: Vec<Row>,
+#[expect(clippy::missing_panics_doc, reason = "plain data is written to memory")]
+impl Summary {
+    /// The cross-table as CSV.
+    pub fn to_csv(&self) -> String {
+        let bytes = crosstable_csv(self).expect("every row has the header's length");
+        String::from_utf8(bytes).expect("every field is text")
     }
-    Ok(serde_json::to_string_pretty(&Report { summary, crosstable: summary.crosstable() })? + "\n")
+
+    /// The whole summary as JSON, with the cross-table in it.
+    pub fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct Report<'a> {
+            #[serde(flatten)]
+            summary: &'a Summary,
+            crosstable: Vec<Row>,
+        }
+        let report = Report { summary: self, crosstable: self.crosstable() };
+        serde_json::to_string_pretty(&report).expect("a summary is plain data") + "\n"
+    }
 }

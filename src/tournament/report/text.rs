@@ -7,28 +7,33 @@ use crate::tournament::{Elo, Ending, EngineSummary, GameResult, Hypothesis, Sprt
 
 const LISTED_FORFEITS: usize = 10;
 
-pub(super) fn game_line(result: &GameResult) -> String {
-    let [winner, loser] = [result.winner, !result.winner].map(|color| &result.side(color).name);
-    let cause = result.cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
-    format!(
-        "Game {} ({}): {winner} as {} beats {loser} in {} moves by {}{cause}",
-        result.game,
-        result.conditions(),
-        result.winner,
-        result.moves.0.len(),
-        result.ending,
-    )
+impl fmt::Display for GameResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [winner, loser] = [self.winner, !self.winner].map(|color| &self.side(color).name);
+        let cause = self.cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
+        write!(
+            f,
+            "Game {} ({}): {winner} as {} beats {loser} in {} moves by {}{cause}",
+            self.game,
+            self.conditions(),
+            self.winner,
+            self.moves().len(),
+            self.ending,
+        )
+    }
 }
 
-pub(super) fn score_line(summary: &Summary) -> String {
-    let [first, second] = &summary.engines[..] else {
-        let score =
-            |engine: &EngineSummary| format!("{} {}/{}", engine.name, engine.wins, engine.games);
-        return summary.engines.iter().map(score).collect::<Vec<_>>().join(", ");
-    };
-    let elo = summary.elo.map(|elo| format!(", Elo {}", elo_text(elo))).unwrap_or_default();
-    let llr = summary.sprt.map(|sprt| format!(", LLR {:.2}", sprt.llr)).unwrap_or_default();
-    format!("{} {}-{} {}{llr}{elo}", first.name, first.wins, second.wins, second.name)
+impl Summary {
+    /// The score so far, in one line.
+    pub fn score_line(&self) -> String {
+        let [first, second] = &self.engines[..] else {
+            let score = |one: &EngineSummary| format!("{} {}/{}", one.name, one.wins, one.games);
+            return self.engines.iter().map(score).collect::<Vec<_>>().join(", ");
+        };
+        let elo = self.elo.map(|elo| format!(", Elo {}", elo_text(elo))).unwrap_or_default();
+        let llr = self.sprt.map(|sprt| format!(", LLR {:.2}", sprt.llr)).unwrap_or_default();
+        format!("{} {}-{} {}{llr}{elo}", first.name, first.wins, second.wins, second.name)
+    }
 }
 
 fn elo_text(Elo { estimate, low, high }: Elo) -> String {
@@ -55,15 +60,15 @@ fn sprt_text(sprt: &SprtState) -> String {
     )
 }
 
-pub(super) fn summary_text(summary: &Summary) -> String {
-    fmt::from_fn(|f| {
-        write_scores(f, summary)?;
-        write_repeats(f, summary)?;
-        write_engines(f, summary)?;
-        write_conduct(f, summary)?;
-        write_forfeits(f, summary)
-    })
-    .to_string()
+/// The report that `toluene match` prints.
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_scores(f, self)?;
+        write_repeats(f, self)?;
+        write_engines(f, self)?;
+        write_conduct(f, self)?;
+        write_forfeits(f, self)
+    }
 }
 
 fn write_scores(f: &mut fmt::Formatter<'_>, summary: &Summary) -> fmt::Result {

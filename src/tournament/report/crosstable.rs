@@ -2,22 +2,27 @@
 
 use serde::Serialize;
 
-use super::ratings::ratings;
-use super::{Elo, Summary};
+use crate::tournament::ratings::ratings;
+use crate::tournament::{Elo, Summary};
 
-/// One engine's line of the table.
+/// One engine's line of the [cross-table](Summary::crosstable).
 #[derive(Debug, Serialize)]
-pub(crate) struct Row {
+#[non_exhaustive]
+pub struct Row {
+    /// The engine's name.
     pub name: String,
     /// Its lead over the engine that was entered first, once it has played.
     pub elo: Option<Elo>,
+    /// The games that it has played.
     pub games: usize,
+    /// The games that it has won.
     pub wins: usize,
     /// Its wins and losses against the engine of each row, if the two meet.
     pub against: Vec<Option<[usize; 2]>>,
 }
 
 impl Summary {
+    /// The engines in order of rating.
     pub fn crosstable(&self) -> Vec<Row> {
         let scores: Vec<_> = self.meetings.iter().map(|one| (one.engines, one.wins)).collect();
         let count = self.engines.len();

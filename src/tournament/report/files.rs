@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::table::{crosstable_csv, crosstable_text, summary_json};
-use crate::tournament::{Derived, Folder, Summary};
+use super::table::crosstable_text;
+use crate::tournament::{Derived, Folder, MatchError, Summary};
 
 const TEXT: Derived =
     Derived { name: "crosstable.txt", marks: &["Elo    95% interval   Games    Wins"] };
@@ -12,12 +12,12 @@ const CSV: Derived =
 const JSON: Derived = Derived { name: "crosstable.json", marks: &["\"forfeits\"", "\"meetings\""] };
 
 /// Refuses, before any game, a folder in which they cannot be written.
-pub(super) fn check_table_files(folder: &Path) -> anyhow::Result<()> {
-    Ok([TEXT, CSV, JSON].iter().try_for_each(|file| file.check(folder))?)
+pub fn check_table_files(folder: &Path) -> Result<(), MatchError> {
+    [TEXT, CSV, JSON].iter().try_for_each(|file| file.check(folder))
 }
 
-pub(super) fn write_table_files(folder: &Folder, summary: &Summary) -> anyhow::Result<()> {
+pub fn write_table_files(folder: &Folder, summary: &Summary) -> Result<(), MatchError> {
     folder.publish(&TEXT, &crosstable_text(summary))?;
-    folder.publish(&CSV, &crosstable_csv(summary)?)?;
-    Ok(folder.publish(&JSON, &summary_json(summary)?)?)
+    folder.publish(&CSV, &summary.to_csv())?;
+    folder.publish(&JSON, &summary.to_json())
 }

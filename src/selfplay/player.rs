@@ -1,10 +1,11 @@
-//! Drives the search of one self-play game at a time, and evaluates each leaf as it comes.
+//! Drives the searches of the games at one seat, and waits for the evaluation of each leaf.
+
+use std::cell::{RefCell, RefMut};
 
 use rand::{Rng, RngExt};
 
+use super::table::Seat;
 use crate::board::{Board, CellSet, Color};
-use crate::knowledge::inferior::Inferior;
-use crate::net::{Kernel, Network};
 use crate::search::network::{Gumbel, Leaf, NetworkParams, Targets};
 use crate::workspace::Workspace;
 
@@ -22,39 +23,42 @@ const PARAMS: NetworkParams = NetworkParams {
 };
 
 pub struct SelfPlayer<'a> {
-    network: &'a Network,
+    seat: &'a Seat,
     search: Gumbel,
-    pub workspace: Workspace,
+    /// The thread's games take turns with it, so it is never held while waiting.
+    workspace: &'a RefCell<Workspace>,
 }
 
 impl<'a> SelfPlayer<'a> {
-    pub fn new(network: &'a Network, kernel: Kernel) -> Self {
-        let workspace = Workspace::new(Inferior::builtin(), kernel);
-        Self { network, search: Gumbel::new(PARAMS), workspace }
+    pub fn new(seat: &'a Seat, workspace: &'a RefCell<Workspace>) -> Self {
+        Self { seat, search: Gumbel::new(PARAMS), workspace }
+    }
+
+    pub fn workspace(&self) -> RefMut<'a, Workspace> {
+        self.workspace.borrow_mut()
     }
 
     /// The network's first impression.
-    pub fn win_rate(&mut self, board: &Board, mover: Color) -> f32 {
-        self.workspace.inference.evaluate(self.network, board, mover, false).win_rate
+    pub async fn win_rate(&self, board: &Board, mover: Color) -> f32 {
+        self.seat.evaluate(Leaf { board: *board, mover, turned: false }).await.win_rate
     }
 
     /// Searches `moves` on a filled board. One `salt` for a whole game lets its searches share
     /// evaluations.
-    pub fn search(
+    pub async fn search(
         &mut self,
         (board, mover, moves): (&Board, Color, CellSet),
         simulations: u32,
         salt: u64,
         rng: &mut impl Rng,
     ) -> Targets {
-        let Self { network, search, workspace } = self;
         let root = Leaf { board: *board, mover, turned: rng.random() };
-        let evaluation = root.evaluate(network, &mut workspace.inference);
-        search.plant((&root, evaluation), moves, simulations, salt, rng);
+        self.search.plant((&root, &self.seat.evaluate(root).await), moves, simulations, salt, rng);
         let mut evaluation = None;
-        while let Some(leaf) = search.next_leaf(evaluation.as_ref(), workspace) {
-            evaluation = Some(leaf.evaluate(network, &mut workspace.inference).clone());
+        loop {
+            let leaf = self.search.next_leaf(evaluation.as_ref(), &mut self.workspace());
+            let Some(leaf) = leaf else { return self.search.targets() };
+            evaluation = Some(self.seat.evaluate(leaf).await);
         }
-        search.targets()
     }
 }
