@@ -6,9 +6,9 @@ use std::collections::HashSet;
 
 use crossbeam::channel::{RecvTimeoutError, unbounded};
 
+use super::entry::BookEntry;
 use super::judge::Judge;
 use super::key::Key;
-use super::line::Line;
 use super::{Book, BookError};
 use crate::board::{Board, Color, Size};
 use crate::control::{Control, PROGRESS_INTERVAL, StopFlag};
@@ -83,16 +83,16 @@ impl<'a> Builder<'a> {
         let (params, done) = (self.params, StopFlag::new());
         let control = &control.or_flag(&done);
         std::thread::scope(|scope| {
-            let (job_sender, jobs) = unbounded::<(Key, Line)>();
-            let (line_sender, lines) = unbounded();
-            for (jobs, lines) in std::iter::repeat_n((jobs, line_sender), params.threads) {
+            let (job_sender, jobs) = unbounded::<(Key, BookEntry)>();
+            let (entry_sender, entries) = unbounded();
+            for (jobs, entries) in std::iter::repeat_n((jobs, entry_sender), params.threads) {
                 let done = &done;
                 scope.spawn(move || {
                     let _ends_the_others = done.raise_on_drop();
                     let mut judge = Judge::new(params, solver, control);
                     for (key, known) in jobs {
-                        let Some(line) = judge.judge(&key, &known) else { break };
-                        if lines.send((key, line)).is_err() || control.should_stop() {
+                        let Some(entry) = judge.judge(&key, &known) else { break };
+                        if entries.send((key, entry)).is_err() || control.should_stop() {
                             break;
                         }
                     }
@@ -102,30 +102,30 @@ impl<'a> Builder<'a> {
             while !control.should_stop() {
                 if self.pending == 0 {
                     for key in self.next_round()? {
-                        let known = self.book.lines.get(&key).cloned().unwrap_or_default();
+                        let known = self.book.entries.get(&key).cloned().unwrap_or_default();
                         self.pending += usize::from(job_sender.send((key, known)).is_ok());
                     }
                 }
                 if self.pending == 0 {
                     break;
                 }
-                match lines.recv_timeout(PROGRESS_INTERVAL) {
-                    Ok((key, line)) => self.add(key, &line)?,
+                match entries.recv_timeout(PROGRESS_INTERVAL) {
+                    Ok((key, entry)) => self.add(key, &entry)?,
                     Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {}
                 }
                 observe(self)?;
             }
-            Ok(lines.try_iter().try_for_each(|(key, line)| self.add(key, &line))?)
+            Ok(entries.try_iter().try_for_each(|(key, entry)| self.add(key, &entry))?)
         })
     }
 
-    fn add(&mut self, key: Key, line: &Line) -> Result<(), BookError> {
+    fn add(&mut self, key: Key, entry: &BookEntry) -> Result<(), BookError> {
         self.pending -= 1;
         self.judged += 1;
-        if line.moves.is_empty() {
+        if entry.moves.is_empty() {
             self.exhausted.insert(key);
         }
-        self.book.add(key, line)
+        self.book.add(key, entry)
     }
 
     fn next_round(&mut self) -> Result<Vec<Key>, BookError> {
@@ -133,7 +133,7 @@ impl<'a> Builder<'a> {
         let (params, book) = (self.params, &self.book);
         let mut round = params.roots();
         round.retain(|root| {
-            book.lines.get(root).is_none_or(|line| params.prove && !line.worth().is_proved())
+            book.entries.get(root).is_none_or(|entry| params.prove && !entry.worth().is_proved())
         });
         if round.is_empty() {
             let room = params.positions.saturating_sub(book.positions());

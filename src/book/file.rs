@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Book;
+use super::entry::{BookEntry, Score, Worth};
 use super::key::Key;
-use super::line::{Line, Score, Worth};
 use crate::board::{Cell, CellSet};
 use crate::files::{FileKind, read_text, write_as};
 use crate::format_version;
@@ -51,12 +51,12 @@ impl Book {
         let expected = parse_header(header).map_err(|why| (last, why))?;
         let (mut book, mut previous) = (Self::default(), String::new());
         for (number, row) in rows {
-            let (key, line) = parse_row(row).map_err(|why| (number, why))?;
+            let (key, entry) = parse_row(row).map_err(|why| (number, why))?;
             let name = key.to_string();
             if name <= previous {
                 return Err((number, format!("{name} is repeated or out of order")));
             }
-            book.lines.insert(key, line);
+            book.entries.insert(key, entry);
             (previous, last) = (name, number);
         }
         match book.positions() {
@@ -68,7 +68,8 @@ impl Book {
 
 impl fmt::Display for Book {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut rows: Vec<_> = self.lines.iter().map(|(key, line)| row_body(key, line)).collect();
+        let mut rows: Vec<_> =
+            self.entries.iter().map(|(key, entry)| row_body(key, entry)).collect();
         rows.sort();
         writeln!(f, "{NAME} {VERSION} positions {}", rows.len())?;
         rows.iter().try_for_each(|body| writeln!(f, "{body} {}", checksum(body)))
@@ -88,10 +89,10 @@ fn parse_header(header: &str) -> Result<usize, String> {
     count.ok_or_else(|| format!("a book begins with '{NAME} {VERSION} positions COUNT'"))
 }
 
-fn row_body(key: &Key, line: &Line) -> String {
+fn row_body(key: &Key, entry: &BookEntry) -> String {
     let flag = |is_set, word| if is_set { word } else { "" };
-    let mut body = format!("{key}{}{}", flag(line.lost, " lost"), flag(line.hard, " hard"));
-    for score in &line.moves {
+    let mut body = format!("{key}{}{}", flag(entry.lost, " lost"), flag(entry.hard, " hard"));
+    for score in &entry.moves {
         let _ = write!(body, " {}={score}", score.cell);
     }
     body
@@ -102,27 +103,27 @@ fn checksum(body: &str) -> String {
     format!("{:08x}", crc32fast::hash(body.as_bytes()))
 }
 
-pub(super) fn parse_row(row: &str) -> Result<(Key, Line), String> {
+pub(super) fn parse_row(row: &str) -> Result<(Key, BookEntry), String> {
     let row = row.to_ascii_lowercase();
     let mut words = row.split_whitespace();
     let key: Key = words.next().unwrap_or_default().parse()?;
     let stated = words.next_back();
-    let (mut line, mut free) = (Line::default(), key.board().empty_cells());
+    let (mut entry, mut free) = (BookEntry::default(), key.board().empty_cells());
     for word in words {
         match word {
-            "lost" => line.lost = true,
-            "hard" => line.hard = true,
-            _ => line.moves.push(parse_move(word, &mut free)?),
+            "lost" => entry.lost = true,
+            "hard" => entry.hard = true,
+            _ => entry.moves.push(parse_move(word, &mut free)?),
         }
     }
-    if stated != Some(&checksum(&row_body(&key, &line))) {
+    if stated != Some(&checksum(&row_body(&key, &entry))) {
         return Err("the checksum does not match, so the line is damaged".into());
     }
-    if line.lost != line.moves.is_empty() {
+    if entry.lost != entry.moves.is_empty() {
         return Err("a position is either lost or has moves".into());
     }
-    line.moves.sort_by_key(Score::rank);
-    Ok((key, line))
+    entry.moves.sort_by_key(Score::rank);
+    Ok((key, entry))
 }
 
 /// Takes the move's cell out of `free`.

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use super::choose::credit_for_work;
+use super::entry::BookEntry;
 use super::key::Key;
-use super::line::Line;
 use super::{Book, BuildParams, Score, Worth};
 use crate::board::{Board, Cell, Color};
 
@@ -13,7 +13,7 @@ use crate::board::{Board, Cell, Color};
 /// much, so that no forced line runs away with the build.
 const PLY_COST: f64 = 0.2;
 /// What it would cost to give up a whole game with the first move. Players differ most there.
-const OPENER_CARE: f64 = 15.0;
+const OPENER_SENSITIVITY: f64 = 15.0;
 
 /// Who is to move in a game against the book.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,19 +28,20 @@ impl Turn {
     }
 
     /// What it would cost to give up a whole game. The book all but keeps to its choice in play.
-    fn care(self) -> f64 {
+    fn sensitivity(self) -> f64 {
         if self == Self::Book { 150.0 } else { 50.0 }
     }
 
     /// The line's unproved moves, and the cost of each.
-    fn costs(self, line: &Line, params: &BuildParams) -> Vec<(Cell, f64)> {
+    fn costs(self, entry: &BookEntry, params: &BuildParams) -> Vec<(Cell, f64)> {
         // A deep line draws the book as it does in play, but is no likelier for the opponent.
         let most_work =
             if self == Self::Book { u64::MAX } else { params.settings.limits.max_games };
         let appeal = |score: &Score| {
-            self.care() * (score.worth.win_rate() + credit_for_work(score.work.min(most_work)))
+            self.sensitivity()
+                * (score.worth.win_rate() + credit_for_work(score.work.min(most_work)))
         };
-        let open = line.moves.iter().filter(|score| !score.worth.is_proved());
+        let open = entry.moves.iter().filter(|score| !score.worth.is_proved());
         let total = open.clone().map(|score| appeal(score).exp()).sum::<f64>().ln();
         open.map(|score| (score.cell, PLY_COST + total - appeal(score))).collect()
     }
@@ -60,7 +61,7 @@ impl BuildParams {
     }
 
     /// The win rate that the opener gives up with the first move that leads to `root`.
-    fn concession(&self, root: &Line) -> f64 {
+    fn opener_loss(&self, root: &BookEntry) -> f64 {
         match (self.starts.is_empty(), self.swap) {
             (true, true) => root.worth().imbalance(),
             (true, false) => root.worth().win_rate(),
@@ -73,24 +74,24 @@ impl BuildParams {
 #[derive(Default)]
 struct Queue {
     heap: BinaryHeap<Reverse<(u64, usize)>>,
-    steps: Vec<(f64, Step)>,
+    expansions: Vec<(f64, Expansion)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Step {
+enum Expansion {
     Enter(Key, Turn),
     /// Search the position again, without the moves that it lists.
     Widen(Key),
 }
 
 impl Queue {
-    fn push(&mut self, cost: f64, step: Step) {
-        self.heap.push(Reverse(((cost * 1000.0) as u64, self.steps.len())));
-        self.steps.push((cost, step));
+    fn push(&mut self, cost: f64, expansion: Expansion) {
+        self.heap.push(Reverse(((cost * 1000.0) as u64, self.expansions.len())));
+        self.expansions.push((cost, expansion));
     }
 
-    fn pop(&mut self) -> Option<(f64, Step)> {
-        self.heap.pop().map(|Reverse((_, index))| self.steps[index])
+    fn pop(&mut self) -> Option<(f64, Expansion)> {
+        self.heap.pop().map(|Reverse((_, index))| self.expansions[index])
     }
 }
 
@@ -105,36 +106,38 @@ impl Book {
     ) -> Vec<Key> {
         let (mut queue, mut seen, mut found) = (Queue::default(), HashSet::new(), Vec::new());
         for root in params.roots() {
-            let concession = self.lines.get(&root).map_or(0.0, |line| params.concession(line));
+            let opener_loss =
+                self.entries.get(&root).map_or(0.0, |entry| params.opener_loss(entry));
             for turn in [Turn::Book, Turn::Opponent] {
-                queue.push(OPENER_CARE * concession, Step::Enter(root, turn));
+                queue.push(OPENER_SENSITIVITY * opener_loss, Expansion::Enter(root, turn));
             }
         }
         while found.len() < count
-            && let Some((cost, step)) = queue.pop()
+            && let Some((cost, expansion)) = queue.pop()
         {
-            let (Step::Enter(key, _) | Step::Widen(key)) = step;
-            if !seen.insert(step) || key.stones() > params.depth {
+            let (Expansion::Enter(key, _) | Expansion::Widen(key)) = expansion;
+            if !seen.insert(expansion) || key.stones() > params.depth {
                 continue;
             }
-            let (Step::Enter(_, turn), Some(line)) = (step, self.lines.get(&key)) else {
+            let (Expansion::Enter(_, turn), Some(entry)) = (expansion, self.entries.get(&key))
+            else {
                 if !exhausted.contains(&key) && !found.contains(&key) {
                     found.push(key);
                 }
                 continue;
             };
-            if line.worth().is_proved() {
+            if entry.worth().is_proved() {
                 continue;
             }
             let (mut worst, mut has_leaf) = (cost, false);
-            for (cell, move_cost) in turn.costs(line, params) {
+            for (cell, move_cost) in turn.costs(entry, params) {
                 let child = key.after(cell);
                 worst = worst.max(cost + move_cost);
-                has_leaf |= !self.lines.contains_key(&child);
-                queue.push(cost + move_cost, Step::Enter(child, turn.next()));
+                has_leaf |= !self.entries.contains_key(&child);
+                queue.push(cost + move_cost, Expansion::Enter(child, turn.next()));
             }
             if !has_leaf {
-                queue.push(worst, Step::Widen(key));
+                queue.push(worst, Expansion::Widen(key));
             }
         }
         found
@@ -146,11 +149,11 @@ impl Book {
     pub(super) fn to_prove(&self, params: &BuildParams) -> Vec<Key> {
         let (mut pending, mut seen, mut found) = (params.roots(), HashSet::new(), Vec::new());
         while let Some(key) = pending.pop() {
-            match self.lines.get(&key).filter(|line| line.worth().is_proved()) {
+            match self.entries.get(&key).filter(|entry| entry.worth().is_proved()) {
                 None => found.push(key),
-                Some(line) if line.hard => {
-                    let wins = line.moves.iter().filter(|score| score.worth == Worth::Win);
-                    let lost = wins.map(|win| key.after(win.cell)).chain(line.lost.then_some(key));
+                Some(entry) if entry.hard => {
+                    let wins = entry.moves.iter().filter(|score| score.worth == Worth::Win);
+                    let lost = wins.map(|win| key.after(win.cell)).chain(entry.lost.then_some(key));
                     let answers = lost.flat_map(Key::children);
                     pending.extend(
                         answers.filter(|key| key.stones() <= params.depth && seen.insert(*key)),

@@ -3,8 +3,8 @@
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::entry::BookEntry;
 use super::key::Key;
-use super::line::Line;
 use super::{BuildParams, Score, Worth};
 use crate::board::{Board, CellSet, Color};
 use crate::control::Control;
@@ -25,25 +25,25 @@ pub struct Judge<'a> {
     /// Shared by all threads, so that one proof helps the next.
     solver: &'a Solver,
     /// Emptied for each position: it stands for the solver of an engine in a game.
-    novice: Solver,
+    fresh_solver: Solver,
     searcher: Searcher,
     workspaces: Vec<Workspace>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(params: &'a BuildParams, solver: &'a Solver, control: &'a Control) -> Self {
-        let (novice, searcher) =
+        let (fresh_solver, searcher) =
             (Solver::new(&params.settings), Searcher::new(params.network.clone()));
         let workspaces =
             (0..params.settings.search.threads()).map(|_| solver.new_workspace()).collect();
-        Self { params, control, solver, novice, searcher, workspaces }
+        Self { params, control, solver, fresh_solver, searcher, workspaces }
     }
 
     /// What the position adds to `known`, its line so far. None if the control said stop.
-    pub fn judge(&mut self, key: &Key, known: &Line) -> Option<Line> {
+    pub fn judge(&mut self, key: &Key, known: &BookEntry) -> Option<BookEntry> {
         let board = key.board();
         if board.winner() == Some(!MOVER) {
-            Some(Line { lost: true, ..Line::default() })
+            Some(BookEntry { lost: true, ..BookEntry::default() })
         } else if self.params.prove {
             self.prove(board)
         } else {
@@ -51,18 +51,23 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn prove(&mut self, board: &Board) -> Option<Line> {
+    fn prove(&mut self, board: &Board) -> Option<BookEntry> {
         let workspace = &mut self.workspaces[0];
-        self.novice.clear();
-        let easy =
-            self.novice.dfpn().prove(workspace, board, MOVER, self.params.easy_nodes, self.control);
+        self.fresh_solver.clear();
+        let easy = self.fresh_solver.dfpn().prove(
+            workspace,
+            board,
+            MOVER,
+            self.params.easy_nodes,
+            self.control,
+        );
         let proof = easy.or_else(|| {
             self.solver.dfpn().prove(workspace, board, MOVER, u64::MAX, self.control)
         })?;
-        Some(Line { hard: easy.is_none(), ..proved(board, &proof) })
+        Some(BookEntry { hard: easy.is_none(), ..proved(board, &proof) })
     }
 
-    fn search(&mut self, board: &Board, known: &Line) -> Option<Line> {
+    fn search(&mut self, board: &Board, known: &BookEntry) -> Option<BookEntry> {
         let analyzer = &mut self.workspaces[0].analyzer;
         let analysis = analyzer.analyze_board(board, MOVER, FillKind::Lasting, self.control)?;
         let consider = match analysis.verdict {
@@ -72,7 +77,7 @@ impl<'a> Judge<'a> {
         let moves = consider - known.moves.iter().map(|score| score.cell).collect::<CellSet>();
         let others_lose = known.moves.iter().all(|score| score.worth == Worth::Loss);
         if moves.is_empty() {
-            return Some(Line { lost: others_lose, ..Line::default() });
+            return Some(BookEntry { lost: others_lose, ..BookEntry::default() });
         }
         let position = RootPosition { real: *board, filled: analysis.fill.board, mover: MOVER };
         let currents = Some(Currents::new(analyzer, moves, &mut Priors::new()).into());
@@ -99,14 +104,14 @@ impl<'a> Judge<'a> {
         let tried = std::iter::once(best).chain(others.iter().filter(|one| one.visits > 0));
         let moves = tried.take(self.params.width).map(score).collect();
         let lost = others_lose && report.value == Value::Loss;
-        (!self.control.should_stop()).then_some(Line { lost, hard: false, moves })
+        (!self.control.should_stop()).then_some(BookEntry { lost, hard: false, moves })
     }
 }
 
-fn proved(board: &Board, proof: &Proof) -> Line {
+fn proved(board: &Board, proof: &Proof) -> BookEntry {
     let lost = proof.winner() != MOVER;
     let win = if lost { None } else { finishing_move(board, proof) };
-    Line {
+    BookEntry {
         lost,
         hard: false,
         moves: Vec::from_iter(win.map(|cell| Score::new(cell, Worth::Win, 0))),

@@ -9,11 +9,11 @@
 
 mod build;
 mod choose;
+mod entry;
 mod file;
 mod frontier;
 mod judge;
 mod key;
-mod line;
 mod probe;
 mod store;
 #[cfg(test)]
@@ -22,8 +22,8 @@ mod verify;
 
 pub use build::{BuildParams, Builder};
 pub use choose::{best_moves, even_openings};
+pub use entry::{Score, Worth};
 pub use file::BookError;
 pub use key::MAX_STONES;
-pub use line::{Score, Worth};
 pub use probe::Source;
 pub use store::Book;

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::entry::BookEntry;
 use super::file::parse_row;
 use super::key::{Key, MAX_STONES};
-use super::line::Line;
 use super::{Book, BookError, Score, Worth};
 use crate::board::{Board, Color};
 
@@ -55,17 +55,17 @@ impl Source {
     /// The book's moves, best first. A first move has the value of the position after it.
     pub fn scores(&self, board: &Board, mover: Color) -> Vec<Score> {
         if board.occupied().is_empty() {
-            let score = |cell| Some(self.line(&board.with(mover, cell), !mover)?.score_of(cell));
+            let score = |cell| Some(self.entry(&board.with(mover, cell), !mover)?.score_of(cell));
             let mut scores: Vec<_> = board.empty_cells().iter().filter_map(score).collect();
             scores.sort_by_key(Score::rank);
             return scores;
         }
-        self.line(board, mover).map_or_else(Vec::new, |line| line.moves)
+        self.entry(board, mover).map_or_else(Vec::new, |entry| entry.moves)
     }
 
     /// The value for `mover` of a position that has a line.
     pub fn worth(&self, board: &Board, mover: Color) -> Option<Worth> {
-        self.line(board, mover).map(|line| line.worth())
+        self.entry(board, mover).map(|entry| entry.worth())
     }
 
     /// Whether the position is proved lost for `mover`, by its own line or by a move that leads here.
@@ -74,27 +74,27 @@ impl Source {
             let mut before = *board;
             before.erase(cell);
             let win = Score::new(cell, Worth::Win, 0);
-            self.line(&before, !mover).is_some_and(|line| line.moves.contains(&win))
+            self.entry(&before, !mover).is_some_and(|entry| entry.moves.contains(&win))
         };
         self.worth(board, mover) == Some(Worth::Loss)
             || board.stones(!mover).iter().any(came_by_a_win)
     }
 
     /// The position's line, with the cells of `board`.
-    fn line(&self, board: &Board, mover: Color) -> Option<Line> {
+    fn entry(&self, board: &Board, mover: Color) -> Option<BookEntry> {
         if board.occupied().len() > MAX_STONES {
             return None;
         }
         let (key, orientation) = Key::oriented(board, mover);
-        let mut line = match self {
-            Self::File(book) => book.lines.get(&key)?.clone(),
+        let mut entry = match self {
+            Self::File(book) => book.entries.get(&key)?.clone(),
             Self::Shipped => {
                 let name = key.to_string();
                 parse_row(SHIPPED.iter().find_map(|text| find_row(text, &name))?).ok()?.1
             }
         };
-        line.moves.iter_mut().for_each(|score| score.cell = orientation.revert(score.cell));
-        Some(line)
+        entry.moves.iter_mut().for_each(|score| score.cell = orientation.revert(score.cell));
+        Some(entry)
     }
 }
 

@@ -5,8 +5,8 @@ use std::fs;
 
 use rand::RngExt;
 
+use super::entry::BookEntry;
 use super::key::Key;
-use super::line::Line;
 use super::probe::SHIPPED;
 use super::*;
 use crate::board::exhaustive::{Exhaustive, board, cells, random_board, seeded};
@@ -50,9 +50,9 @@ fn score(cell: &str, worth: Worth, work: u64) -> Score {
     Score::new(cell.parse().unwrap(), worth, work)
 }
 
-fn line(moves: &[(&str, u16)]) -> Line {
+fn entry(moves: &[(&str, u16)]) -> BookEntry {
     let moves = moves.iter().map(|&(cell, rate)| score(cell, Worth::Estimate(rate), 100));
-    Line { moves: moves.collect(), ..Line::default() }
+    BookEntry { moves: moves.collect(), ..BookEntry::default() }
 }
 
 fn opening(size: &str, cell: &str) -> Key {
@@ -76,7 +76,7 @@ fn a_move_is_found_in_every_symmetric_form_of_its_position() {
         let key = Key::new(&position, Color::Black);
         let cell = key.board().empty_cells().first().unwrap();
         let mut book = Book::default();
-        book.add(key, &line(&[(&cell.to_string(), 500)])).unwrap();
+        book.add(key, &entry(&[(&cell.to_string(), 500)])).unwrap();
         let source = Source::from(Book::parse(&book.to_string()).unwrap());
         for (form, mover) in [(position, Color::Black), (position.transposed(), Color::White)] {
             for form in [form, form.rotated()] {
@@ -97,9 +97,9 @@ fn every_file_is_shipped_as_we_write_it_and_each_line_is_found() {
     for text in SHIPPED {
         let book = Book::merged([Book::parse(text).unwrap()]).unwrap();
         assert!(book.to_string() == *text, "{:?} is not as 'book merge' writes it", book.sizes());
-        for (key, line) in &book.lines {
-            assert_eq!(Source::Shipped.scores(key.board(), Color::Black), line.moves, "{key}");
-            assert_eq!(Source::Shipped.worth(key.board(), Color::Black), Some(line.worth()));
+        for (key, entry) in &book.entries {
+            assert_eq!(Source::Shipped.scores(key.board(), Color::Black), entry.moves, "{key}");
+            assert_eq!(Source::Shipped.worth(key.board(), Color::Black), Some(entry.worth()));
         }
     }
     assert_eq!(Source::Shipped.worth(&board("7", "a1 a2 a3", ""), Color::Black), None);
@@ -125,11 +125,11 @@ fn proofs_by_either_kind_of_build_equal_exhaustive_search() {
         // One move a search, so that lost positions are found only by widening.
         let params = BuildParams { prove, width: 1, depth: 6, ..params(size) };
         let book = build(&params, Book::default());
-        assert!(params.roots().iter().all(|root| book.lines[root].worth().is_proved()), "{size}");
-        for (key, line) in &book.lines {
+        assert!(params.roots().iter().all(|root| book.entries[root].worth().is_proved()), "{size}");
+        for (key, entry) in &book.entries {
             let winning = Exhaustive::new(key.board()).winning_moves(key.board(), Color::Black);
-            assert!(!line.lost || winning.is_empty(), "{key}");
-            for score in line.moves.iter().filter(|score| score.worth.is_proved()) {
+            assert!(!entry.lost || winning.is_empty(), "{key}");
+            for score in entry.moves.iter().filter(|score| score.worth.is_proved()) {
                 assert_eq!(score.worth == Worth::Win, winning.contains(score.cell), "{key}");
             }
         }
@@ -141,11 +141,11 @@ fn every_defence_against_a_hard_proof_has_its_answer() {
     let starts = vec![(board("5", "b2", ""), Color::White), (board("5", "a4", ""), Color::White)];
     let book = build(&BuildParams { prove: true, starts, ..params("5") }, Book::default());
     let mut answers = 0;
-    for (key, line) in book.lines.iter().filter(|(_, line)| line.hard) {
-        let lost = line.moves.first().map_or(*key, |win| key.after(win.cell));
+    for (key, entry) in book.entries.iter().filter(|(_, entry)| entry.hard) {
+        let lost = entry.moves.first().map_or(*key, |win| key.after(win.cell));
         assert!(Source::from(book.clone()).is_lost(lost.board(), Color::Black));
         for defence in lost.children() {
-            assert_eq!(book.lines[&defence].worth(), Worth::Win, "{defence}");
+            assert_eq!(book.entries[&defence].worth(), Worth::Win, "{defence}");
             answers += 1;
         }
     }
@@ -158,13 +158,13 @@ fn drop_out_prefers_even_openings_and_likely_moves() {
     let mut book = Book::default();
     for root in params("9").roots() {
         let cell = root.board().empty_cells().first().unwrap().to_string();
-        book.add(root, &line(&[(&cell, 800)])).unwrap();
+        book.add(root, &entry(&[(&cell, 800)])).unwrap();
     }
-    book.lines.insert(even, line(&[("e5", 500), ("d5", 490), ("c5", 470)]));
-    book.lines.insert(strong, line(&[("d4", 100)]));
-    book.lines.insert(weak, line(&[("e5", 900)]));
+    book.entries.insert(even, entry(&[("e5", 500), ("d5", 490), ("c5", 470)]));
+    book.entries.insert(strong, entry(&[("d4", 100)]));
+    book.entries.insert(weak, entry(&[("e5", 900)]));
     let deeper = after(even, "e5");
-    book.lines.insert(deeper, line(&[("c3", 500)]));
+    book.entries.insert(deeper, entry(&[("c3", 500)]));
     let next = |params: BuildParams, count| book.to_search(&params, &HashSet::new(), count);
     assert_eq!(next(params("9"), 3), [after(deeper, "c3"), after(even, "d5"), after(even, "c5")]);
     assert_eq!(next(BuildParams { swap: false, ..params("9") }, 1), [after(strong, "d4")]);
@@ -178,9 +178,9 @@ fn a_line_in_which_both_players_err_comes_after_two_errors_by_one() {
     let erred = after(root, "c5");
     let answered = after(erred, "d6");
     let mut book = Book::default();
-    book.lines.insert(root, line(&[("e5", 500), ("c5", 470)]));
-    book.lines.insert(erred, line(&[("d6", 530), ("g7", 510)]));
-    book.lines.insert(answered, line(&[("h2", 470), ("b8", 440)]));
+    book.entries.insert(root, entry(&[("e5", 500), ("c5", 470)]));
+    book.entries.insert(erred, entry(&[("d6", 530), ("g7", 510)]));
+    book.entries.insert(answered, entry(&[("h2", 470), ("b8", 440)]));
     let params = BuildParams { starts: vec![(*root.board(), Color::Black)], ..params("9") };
     let order =
         [after(root, "e5"), after(answered, "h2"), after(answered, "b8"), after(erred, "g7")];
@@ -193,7 +193,7 @@ fn the_book_follows_its_deep_line_and_a_thin_estimate_counts_for_less() {
     let moves = [("d5", 505, 5), ("e5", 500, 50), ("c5", 480, 1_000_000)];
     let moves = moves.map(|(cell, rate, work)| score(cell, Worth::Estimate(rate), work)).into();
     let mut book = Book::default();
-    book.lines.insert(root, Line { moves, ..Line::default() });
+    book.entries.insert(root, BookEntry { moves, ..BookEntry::default() });
     let params = BuildParams { starts: vec![(*root.board(), Color::Black)], ..params("9") };
     let order = ["c5", "e5", "d5"].map(|cell| after(root, cell));
     assert_eq!(book.to_search(&params, &HashSet::new(), 9), order);
@@ -216,20 +216,21 @@ fn merging_depends_on_neither_order_nor_grouping() {
 #[test]
 fn a_proof_replaces_an_estimate_and_may_not_meet_its_opposite() {
     let (root, cell) = (opening("9", "a2"), "e5".parse().unwrap());
-    let book = |key, line| Book { lines: [(key, line)].into() };
-    let lost = Line { lost: true, ..Line::default() };
-    let won = [book(root, line(&[("e5", 400)])), book(root.after(cell), lost.clone())];
+    let book = |key, entry| Book { entries: [(key, entry)].into() };
+    let lost = BookEntry { lost: true, ..BookEntry::default() };
+    let won = [book(root, entry(&[("e5", 400)])), book(root.after(cell), lost.clone())];
     let won = Book::merged(won).unwrap();
-    assert_eq!(won.lines[&root].worth(), Worth::Win);
+    assert_eq!(won.entries[&root].worth(), Worth::Win);
     assert!(matches!(Book::merged([won, book(root, lost)]), Err(BookError::Contradiction(_))));
-    let refuted = Line { moves: vec![score("e5", Worth::Loss, 0)], ..Line::default() };
+    let refuted = BookEntry { moves: vec![score("e5", Worth::Loss, 0)], ..BookEntry::default() };
     assert!(!refuted.worth().is_proved());
 }
 
 #[test]
 fn a_position_and_the_next_cannot_both_be_lost() {
     let first = opening("3", "b2");
-    let lost = |key| Book { lines: [(key, Line { lost: true, ..Line::default() })].into() };
+    let lost =
+        |key| Book { entries: [(key, BookEntry { lost: true, ..BookEntry::default() })].into() };
     let second = first.children().next().unwrap();
     assert!(Book::merged([lost(first), lost(second)]).is_err());
     assert!(Book::merged([lost(first), lost(second.children().next().unwrap())]).is_ok());
@@ -237,7 +238,8 @@ fn a_position_and_the_next_cannot_both_be_lost() {
 
 #[test]
 fn equally_good_moves_are_all_offered() {
-    let mut scores = line(&[("a1", 600), ("a2", 595), ("a3", 505), ("b1", 498), ("b2", 300)]).moves;
+    let mut scores =
+        entry(&[("a1", 600), ("a2", 595), ("a3", 505), ("b1", 498), ("b2", 300)]).moves;
     scores.push(score("b3", Worth::Estimate(610), 1));
     assert_eq!(cells_of(&best_moves(&scores, 0.01)), cells("a1 a2"));
     assert_eq!(cells_of(&even_openings(&scores, Size::default(), 0.01)), cells("a3 b1"));

@@ -9,26 +9,26 @@ use crate::board::Color;
 use crate::solver::{SolveRequest, Solver};
 
 /// That a position is lost, or that one of its moves wins or loses.
-pub struct Claim {
+pub struct ClaimedProof {
     key: Key,
     score: Option<Score>,
 }
 
 impl Book {
     /// Every proof in the book. The deepest come first, because they are parts of the others.
-    pub fn claims(&self) -> Vec<Claim> {
-        let mut lines: Vec<_> = self.lines.iter().collect();
-        lines.sort_by_cached_key(|(key, _)| (Reverse(key.stones()), key.to_string()));
-        let claims = lines.into_iter().flat_map(|(&key, line)| {
-            let proved = line.moves.iter().filter(|score| score.worth.is_proved());
-            let scores = proved.copied().map(Some).chain(line.lost.then_some(None));
-            scores.map(move |score| Claim { key, score })
+    pub fn claims(&self) -> Vec<ClaimedProof> {
+        let mut entries: Vec<_> = self.entries.iter().collect();
+        entries.sort_by_cached_key(|(key, _)| (Reverse(key.stones()), key.to_string()));
+        let claims = entries.into_iter().flat_map(|(&key, entry)| {
+            let proved = entry.moves.iter().filter(|score| score.worth.is_proved());
+            let scores = proved.copied().map(Some).chain(entry.lost.then_some(None));
+            scores.map(move |score| ClaimedProof { key, score })
         });
         claims.collect()
     }
 }
 
-impl Claim {
+impl ClaimedProof {
     /// Whether the claim is true. None if the solve was stopped first.
     pub fn check(&self, solver: &mut Solver, request: SolveRequest<'_>) -> Option<bool> {
         let (key, worth) = match self.score {
@@ -41,7 +41,7 @@ impl Claim {
 }
 
 /// Writes the claim as its line has it.
-impl fmt::Display for Claim {
+impl fmt::Display for ClaimedProof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.score {
             Some(score) => write!(f, "{} {}={score}", self.key, score.cell),

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
-use super::{DatabaseFault as Fault, FORMAT, Visit, entry};
+use super::{DatabaseFault as Fault, EntryVisitor, FORMAT, entry};
 use crate::files::{Draft, FileKind};
 
 pub(super) const MAGIC: &[u8] = FileKind::EXPORT_MAGIC;
@@ -15,12 +15,12 @@ const END: u8 = u8::MAX;
 /// Writes the entries that `entries` visits, atomically, and returns their number.
 pub(super) fn write(
     path: &Path,
-    entries: impl FnOnce(Visit) -> Result<(), Fault>,
+    entries: impl FnOnce(EntryVisitor) -> Result<(), Fault>,
 ) -> Result<u64, Fault> {
     if !matches!(FileKind::of(path)?, FileKind::Missing | FileKind::Empty | FileKind::Export) {
         return Err(Fault::InTheWay);
     }
-    let mut out = Summed::new(BufWriter::new(Draft::new(path, FileKind::Export)?));
+    let mut out = Checksummed::new(BufWriter::new(Draft::new(path, FileKind::Export)?));
     out.write(&[MAGIC, &FORMAT.to_le_bytes()])?;
     let (mut previous, mut count) = (Vec::new(), 0);
     entries(&mut |key, value| {
@@ -38,8 +38,8 @@ pub(super) fn write(
 }
 
 /// Visits the entries of an export. The checksum comes last, so trust them only after `Ok`.
-pub(super) fn read(path: &Path, visit: Visit<'_>) -> Result<(), Fault> {
-    let mut input = Summed::new(BufReader::new(File::open(path)?));
+pub(super) fn read(path: &Path, visit: EntryVisitor<'_>) -> Result<(), Fault> {
+    let mut input = Checksummed::new(BufReader::new(File::open(path)?));
     input.read(&mut [0; MAGIC.len()])?;
     let format = u32::from_le_bytes(input.array()?);
     if format != FORMAT {
@@ -64,12 +64,12 @@ pub(super) fn read(path: &Path, visit: Visit<'_>) -> Result<(), Fault> {
 }
 
 /// A stream, and the checksum of what has passed through it.
-struct Summed<S> {
+struct Checksummed<S> {
     stream: S,
     hasher: crc32fast::Hasher,
 }
 
-impl<S> Summed<S> {
+impl<S> Checksummed<S> {
     fn new(stream: S) -> Self {
         Self { stream, hasher: crc32fast::Hasher::new() }
     }
@@ -79,7 +79,7 @@ impl<S> Summed<S> {
     }
 }
 
-impl<S: Write> Summed<S> {
+impl<S: Write> Checksummed<S> {
     fn write(&mut self, parts: &[&[u8]]) -> io::Result<()> {
         parts.iter().try_for_each(|part| {
             self.hasher.update(part);
@@ -88,7 +88,7 @@ impl<S: Write> Summed<S> {
     }
 }
 
-impl<S: Read> Summed<S> {
+impl<S: Read> Checksummed<S> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<()> {
         self.stream.read_exact(bytes)?;
         self.hasher.update(bytes);

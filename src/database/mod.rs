@@ -34,7 +34,7 @@ pub(crate) const FORMAT: u32 = 1;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(3);
 
 /// Receives the key and the value of each entry in turn.
-type Visit<'a> = &'a mut dyn FnMut(&[u8], &[u8]) -> Result<(), DatabaseFault>;
+type EntryVisitor<'a> = &'a mut dyn FnMut(&[u8], &[u8]) -> Result<(), DatabaseFault>;
 
 /// A file of solved positions, which several threads and solvers of one process can share.
 ///

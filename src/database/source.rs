@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::store::Store;
-use super::{DatabaseError, DatabaseFault as Fault, Visit, entry, export};
+use super::{DatabaseError, DatabaseFault as Fault, EntryVisitor, entry, export};
 use crate::board::{Color, Size};
 use crate::files::FileKind;
 
@@ -56,7 +56,7 @@ impl Source {
         counted.map(|()| sizes).map_err(|fault| fault.at(&self.path))
     }
 
-    pub(super) fn for_each(&self, visit: Visit<'_>) -> Result<(), Fault> {
+    pub(super) fn for_each(&self, visit: EntryVisitor<'_>) -> Result<(), Fault> {
         match &self.store {
             Some(store) => store.snapshot()?.for_each(visit),
             None => export::read(&self.path, visit),

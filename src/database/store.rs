@@ -7,7 +7,7 @@ use std::path::Path;
 use redb::{ReadableDatabase, ReadableTable, TableDefinition};
 
 use super::overlay::Overlay;
-use super::{DatabaseFault as Fault, FORMAT, Visit, entry};
+use super::{DatabaseFault as Fault, EntryVisitor, FORMAT, entry};
 use crate::files::{FileKind, temporary_beside, without_links};
 
 type Bytes = &'static [u8];
@@ -111,7 +111,7 @@ impl Snapshot {
     }
 
     /// In the order of the keys.
-    pub fn for_each(&self, visit: Visit<'_>) -> Result<(), Fault> {
+    pub fn for_each(&self, visit: EntryVisitor<'_>) -> Result<(), Fault> {
         for item in self.0.iter().map_err(Fault::from_redb)? {
             let (key, stored) = item.map_err(Fault::from_redb)?;
             visit(key.value(), unseal(key.value(), stored.value())?)?;
@@ -127,7 +127,10 @@ pub(super) struct Change {
 
 impl Change {
     /// Adds the entries that `entries` visits. Of two proofs of a position, the better is kept.
-    pub fn add(&mut self, entries: impl FnOnce(Visit) -> Result<(), Fault>) -> Result<(), Fault> {
+    pub fn add(
+        &mut self,
+        entries: impl FnOnce(EntryVisitor) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let mut table = self.transaction.open_table(PROOFS).map_err(Fault::from_redb)?;
         entries(&mut |key, value| {
             let old = table.insert(key, &*seal(key, value)).map_err(Fault::from_redb)?;

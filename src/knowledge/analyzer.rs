@@ -99,14 +99,14 @@ impl Analyzer {
         }
         for &color in colors {
             let goal = if color == mover { Goal::Semi } else { Goal::Full };
-            let side = &mut self.connections[color];
-            side.build(&fill.board, &self.inferior, goal, effort, stop).ok_or(Stopped)?;
+            let connections = &mut self.connections[color];
+            connections.build(&fill.board, &self.inferior, goal, effort, stop).ok_or(Stopped)?;
             if goal == Goal::Semi
-                && let Some(semi) = side.winning_semi()
+                && let Some(semi) = connections.winning_semi()
             {
                 return Ok(Some(Proof::new(fill, color, semi.carrier, Some(semi.key))));
             }
-            if let Some(carrier) = side.winning_full() {
+            if let Some(carrier) = connections.winning_full() {
                 return Ok(Some(Proof::new(fill, color, carrier, None)));
             }
         }
@@ -150,8 +150,8 @@ impl Analyzer {
 
     /// Builds all connections of both colours on `board` as it is, decided or not.
     pub fn survey(&mut self, board: &Board, stop: &dyn Stop) -> Option<()> {
-        let build = |side: &mut Connections| {
-            side.build(board, &self.inferior, Goal::Everything, Effort::Quick, stop)
+        let build = |connections: &mut Connections| {
+            connections.build(board, &self.inferior, Goal::Everything, Effort::Quick, stop)
         };
         self.connections.iter_mut().try_for_each(build)
     }
@@ -183,17 +183,21 @@ impl Analyzer {
 /// `stop` ended the work.
 struct Stopped;
 
-fn ends(side: &Connections, part: &Decomposition) -> [Point; 2] {
+fn ends(connections: &Connections, part: &Decomposition) -> [Point; 2] {
     part.ends.map(|end| match end {
-        End::Edge(edge) => side.points().edges()[edge],
-        End::Stone(stone) => side.points().at(stone).expect("an end is a group of this colour"),
+        End::Edge(edge) => connections.points().edges()[edge],
+        End::Stone(stone) => {
+            connections.points().at(stone).expect("an end is a group of this colour")
+        }
     })
 }
 
-fn full_inside(side: &Connections, part: &Decomposition) -> Option<CellSet> {
-    side.smallest_full(ends(side, part), part.region)
+fn full_inside(connections: &Connections, part: &Decomposition) -> Option<CellSet> {
+    connections.smallest_full(ends(connections, part), part.region)
 }
 
-fn semi_inside(side: &Connections, part: &Decomposition) -> Option<(Cell, CellSet)> {
-    side.smallest_semi(ends(side, part), part.region).map(|semi| (semi.key, semi.carrier))
+fn semi_inside(connections: &Connections, part: &Decomposition) -> Option<(Cell, CellSet)> {
+    connections
+        .smallest_semi(ends(connections, part), part.region)
+        .map(|semi| (semi.key, semi.carrier))
 }

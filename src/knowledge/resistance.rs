@@ -7,15 +7,15 @@ use crate::knowledge::connect::{Connections, Point};
 
 /// Rows are padded to whole blocks, which the compiler turns into vector instructions.
 const LANES: usize = 8;
-type Block = [f32; LANES];
+type Vector = [f32; LANES];
 
 /// One colour's circuit, with a unit current from edge to edge. The memory is reused.
 #[derive(Default)]
 pub struct Circuit {
     wires: Vec<([usize; 2], f32)>,
     /// Conductances between nodes, above the diagonal.
-    mesh: Vec<Block>,
-    voltages: Vec<Block>,
+    mesh: Vec<Vector>,
+    voltages: Vec<Vector>,
     currents: Vec<f32>,
 }
 
@@ -50,7 +50,7 @@ impl Circuit {
         // Groups are numbered backwards, which makes the edges the last two nodes.
         let node = |point| if point < empty { point } else { points.count() - 1 - (point - empty) };
         self.wires.clear();
-        connections.each_link(|[x, y], weak_cells| {
+        connections.each_connected_pair(|[x, y], weak_cells| {
             let strength = match (x < empty, y < empty) {
                 (true, true) => 1.0,
                 (false, false) => return,
@@ -105,10 +105,10 @@ impl Circuit {
     }
 }
 
-fn lanes(left: Block, right: Block, combine: impl Fn(f32, f32) -> f32) -> Block {
+fn lanes(left: Vector, right: Vector, combine: impl Fn(f32, f32) -> f32) -> Vector {
     std::array::from_fn(|lane| combine(left[lane], right[lane]))
 }
 
-fn sum(blocks: impl Iterator<Item = Block>) -> f32 {
-    blocks.fold([0.0; LANES], |total, block| lanes(total, block, |a, b| a + b)).iter().sum()
+fn sum(vectors: impl Iterator<Item = Vector>) -> f32 {
+    vectors.fold([0.0; LANES], |total, vector| lanes(total, vector, |a, b| a + b)).iter().sum()
 }

@@ -22,7 +22,7 @@ pub struct Descent<'a> {
     dfpn: &'a Dfpn,
     root: Position,
     in_team: bool,
-    path: Vec<Frame>,
+    path: Vec<PathNode>,
     /// The positions that this descent has analysed.
     work: u64,
     state: State,
@@ -42,7 +42,7 @@ enum State {
 }
 
 /// A node on the path.
-struct Frame {
+struct PathNode {
     node: Node,
     /// The search leaves the node when its numbers reach these.
     thresholds: Numbers,
@@ -96,8 +96,8 @@ impl<'a> Descent<'a> {
             self.enter(&root, known, Numbers::UNBOUNDED, self.in_team, workspace, stop);
         }
         while let Some(numbers) = self.refresh() {
-            let frame = self.path.last_mut().expect("a node was refreshed");
-            if !numbers.are_below(frame.thresholds) || self.state == State::Ending {
+            let last = self.path.last_mut().expect("a node was refreshed");
+            if !numbers.are_below(last.thresholds) || self.state == State::Ending {
                 self.leave(numbers);
             } else if stop.should_stop() {
                 self.state = State::Ending;
@@ -106,10 +106,10 @@ impl<'a> Descent<'a> {
                 return;
             } else {
                 let (index, thresholds) =
-                    frame.node.choose(frame.thresholds, self.dfpn.params.epsilon);
-                frame.chosen = index;
-                let Child { position, entry, .. } = frame.node.window[index];
-                let in_team = frame.sharing == Sharing::Shared;
+                    last.node.choose(last.thresholds, self.dfpn.params.epsilon);
+                last.chosen = index;
+                let Child { position, entry, .. } = last.node.window[index];
+                let in_team = last.sharing == Sharing::Shared;
                 self.enter(&position, entry, thresholds, in_team, workspace, stop);
             }
         }
@@ -152,7 +152,13 @@ impl<'a> Descent<'a> {
                 dfpn.apply_lemmas(position, &mut entry);
                 let window = self.spare_windows.pop().unwrap_or_default();
                 let node = Node { position: *position, entry, window };
-                self.path.push(Frame { node, thresholds, sharing, counted: self.work, chosen: 0 });
+                self.path.push(PathNode {
+                    node,
+                    thresholds,
+                    sharing,
+                    counted: self.work,
+                    chosen: 0,
+                });
             }
             entry => {
                 self.give_up_share(position, sharing);
@@ -164,7 +170,7 @@ impl<'a> Descent<'a> {
     /// Brings the last node of the path up to date, in the table too, and returns its virtual
     /// numbers. None if the path is empty.
     fn refresh(&mut self) -> Option<Numbers> {
-        let Frame { node, counted, .. } = self.path.last_mut()?;
+        let PathNode { node, counted, .. } = self.path.last_mut()?;
         node.refresh(self.dfpn);
         self.dfpn.table.update(&node.position, &mut node.entry, self.work - *counted);
         *counted = self.work;
@@ -172,7 +178,7 @@ impl<'a> Descent<'a> {
     }
 
     fn leave(&mut self, virtual_numbers: Numbers) {
-        let Frame { node, sharing, .. } = self.path.pop().expect("the search is at a node");
+        let PathNode { node, sharing, .. } = self.path.pop().expect("the search is at a node");
         let Node { position, entry, mut window } = node;
         self.dfpn.save(&position, &entry);
         self.dfpn.learn(&position, &entry);

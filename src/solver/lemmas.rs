@@ -24,7 +24,7 @@ struct Lemma {
 
 /// One winner's lemmas. A new one replaces the oldest.
 #[derive(Default)]
-struct Ring {
+struct RecentLemmas {
     /// The stones and the carrier of each lemma.
     digests: Vec<[Digest; 2]>,
     lemmas: Vec<Lemma>,
@@ -32,7 +32,7 @@ struct Ring {
 }
 
 #[derive(Default)]
-pub struct Lemmas([RwLock<Ring>; 2]);
+pub struct Lemmas([RwLock<RecentLemmas>; 2]);
 
 impl Lemmas {
     /// Keeps the proof in `entry`, if it has one, among at most `capacity` for each winner.
@@ -44,14 +44,14 @@ impl Lemmas {
             Lemma { size, stones, carrier, key },
             [stones, carrier].map(|cells| digest(size, cells)),
         );
-        let ring = &mut *self.0[winner].write();
-        if ring.lemmas.len() < capacity {
-            ring.lemmas.push(lemma);
-            ring.digests.push(digests);
-        } else if let Some(oldest) = ring.added.checked_rem(ring.lemmas.len()) {
-            (ring.lemmas[oldest], ring.digests[oldest]) = (lemma, digests);
+        let recent = &mut *self.0[winner].write();
+        if recent.lemmas.len() < capacity {
+            recent.lemmas.push(lemma);
+            recent.digests.push(digests);
+        } else if let Some(oldest) = recent.added.checked_rem(recent.lemmas.len()) {
+            (recent.lemmas[oldest], recent.digests[oldest]) = (lemma, digests);
         }
-        ring.added += 1;
+        recent.added += 1;
     }
 
     /// Solves an open `entry` by a lemma, or drops the moves that leave one of the opponent's standing.
@@ -82,8 +82,8 @@ impl Lemmas {
     ) {
         let (size, own, enemy) = (board.size(), board.stones(winner), board.stones(!winner));
         let (not_own, blocked) = (!digest(size, own), digest(size, enemy));
-        let ring = self.0[winner].read();
-        for ([stones, carrier], lemma) in ring.digests.iter().zip(&ring.lemmas) {
+        let recent = self.0[winner].read();
+        for ([stones, carrier], lemma) in recent.digests.iter().zip(&recent.lemmas) {
             if stones & not_own | carrier & blocked == 0
                 && lemma.size == size
                 && lemma.stones.is_subset(own)

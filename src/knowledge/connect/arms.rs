@@ -4,11 +4,11 @@ use super::Carrier;
 use super::points::Point;
 
 /// Just under a word of bits: a power of two would put all blocks in the same sets of the cache.
-const BLOCK: usize = 60;
+const BUCKET_SIZE: usize = 60;
 
 /// How much the connections of a point matter.
 #[derive(Clone, Copy, Default)]
-pub enum Standing {
+pub enum Importance {
     /// An edge or a group.
     #[default]
     Stones,
@@ -17,7 +17,7 @@ pub enum Standing {
     Dominated,
 }
 
-impl Standing {
+impl Importance {
     /// The lowest standing of the points to which semis from this one are worth their time.
     pub fn lowest_partner(self) -> Self {
         match self {
@@ -37,7 +37,7 @@ pub struct Arm<const WORDS: usize> {
 
 /// Some arms of one point.
 #[derive(Clone, Copy, Default)]
-struct Block {
+struct Bucket {
     len: usize,
     /// By standing: the arms whose ends have it, or a higher one.
     down_to: [u64; 3],
@@ -50,9 +50,9 @@ pub struct Arms<const WORDS: usize> {
     cell_count: usize,
     /// By point: the block that is being filled.
     newest: Vec<usize>,
-    blocks: Vec<Block>,
+    buckets: Vec<Bucket>,
     /// By block and place.
-    entries: Vec<[Arm<WORDS>; BLOCK]>,
+    entries: Vec<[Arm<WORDS>; BUCKET_SIZE]>,
     /// By block and cell: the arms that need that cell for themselves.
     users: Vec<u64>,
 }
@@ -62,18 +62,19 @@ impl<const WORDS: usize> Arms<WORDS> {
         self.cell_count = cell_count;
         self.newest.clear();
         self.newest.extend(0..point_count);
-        self.blocks.clear();
-        self.blocks.resize(point_count, Block::default());
+        self.buckets.clear();
+        self.buckets.resize(point_count, Bucket::default());
         self.users.clear();
         self.make_room();
     }
 
     fn make_room(&mut self) {
-        self.users.resize(self.blocks.len() * self.cell_count, 0);
-        self.entries.resize(self.entries.len().max(self.blocks.len()), [Arm::default(); BLOCK]);
+        self.users.resize(self.buckets.len() * self.cell_count, 0);
+        self.entries
+            .resize(self.entries.len().max(self.buckets.len()), [Arm::default(); BUCKET_SIZE]);
     }
 
-    /// Adds `arm` at `middle`. It ends at a point of `standing`, and needs the cells of `exclusive`
+    /// Adds `arm` at `middle`. It ends at a point of `importance`, and needs the cells of `exclusive`
     /// for itself. Visits the earlier arms there, down to `lowest`, that need none of those cells.
     #[inline]
     pub fn add(
@@ -81,36 +82,36 @@ impl<const WORDS: usize> Arms<WORDS> {
         middle: Point,
         arm: Arm<WORDS>,
         exclusive: Carrier<WORDS>,
-        [standing, lowest]: [Standing; 2],
+        [importance, lowest]: [Importance; 2],
         mut visit: impl FnMut(Arm<WORDS>),
     ) {
-        if self.blocks[self.newest[middle]].len == BLOCK {
-            self.blocks.push(Block { older: Some(self.newest[middle]), ..Block::default() });
-            self.newest[middle] = self.blocks.len() - 1;
+        if self.buckets[self.newest[middle]].len == BUCKET_SIZE {
+            self.buckets.push(Bucket { older: Some(self.newest[middle]), ..Bucket::default() });
+            self.newest[middle] = self.buckets.len() - 1;
             self.make_room();
         }
         let newest = self.newest[middle];
-        let place = self.blocks[newest].len;
+        let place = self.buckets[newest].len;
         let (mut next, mut mark) = (Some(newest), 1 << place);
-        while let Some(block) = next {
-            let users = &mut self.users[block * self.cell_count..][..self.cell_count];
-            let mut partners = self.blocks[block].down_to[lowest as usize];
+        while let Some(bucket) = next {
+            let users = &mut self.users[bucket * self.cell_count..][..self.cell_count];
+            let mut partners = self.buckets[bucket].down_to[lowest as usize];
             exclusive.for_each(|cell| {
                 partners &= !users[cell];
                 users[cell] |= mark;
             });
-            let arms = &self.entries[block];
+            let arms = &self.entries[bucket];
             while partners != 0 {
                 visit(arms[partners.trailing_zeros() as usize]);
                 partners &= partners - 1;
             }
-            (next, mark) = (self.blocks[block].older, 0);
+            (next, mark) = (self.buckets[bucket].older, 0);
         }
         self.entries[newest][place] = arm;
-        let block = &mut self.blocks[newest];
-        block.len += 1;
-        for (level, arms) in block.down_to.iter_mut().enumerate() {
-            *arms |= u64::from(level >= standing as usize) << place;
+        let bucket = &mut self.buckets[newest];
+        bucket.len += 1;
+        for (level, arms) in bucket.down_to.iter_mut().enumerate() {
+            *arms |= u64::from(level >= importance as usize) << place;
         }
     }
 }

@@ -83,7 +83,7 @@ trait Search: Send + Sync {
     fn run(&mut self, points: &Points, seeds: &Seeds, goal: Goal, stop: &dyn Stop) -> Option<()>;
     fn each_full(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(CellSet));
     fn each_semi(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(Semi));
-    fn each_link(&self, visit: &mut dyn FnMut([Point; 2], usize));
+    fn each_connected_pair(&self, visit: &mut dyn FnMut([Point; 2], usize));
 }
 
 /// One colour's connections in the position last built. The memory is reused.
@@ -174,8 +174,8 @@ impl Connections {
     }
 
     /// Visits each pair that has a full, with the number of cells common to all its fulls.
-    pub fn each_link(&self, mut visit: impl FnMut([Point; 2], usize)) {
-        self.searches[self.width()].each_link(&mut visit);
+    pub fn each_connected_pair(&self, mut visit: impl FnMut([Point; 2], usize)) {
+        self.searches[self.width()].each_connected_pair(&mut visit);
     }
 
     /// The smallest carrier of a full between `ends` that lies in `region`.

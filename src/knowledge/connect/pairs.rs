@@ -10,7 +10,7 @@ use super::Carrier;
 use super::points::Point;
 
 /// An index into an arena, whose first entry is a dummy that ends every list.
-type Link = u32;
+type ListIndex = u32;
 
 #[derive(Clone, Copy)]
 pub struct Pair<const WORDS: usize> {
@@ -22,30 +22,30 @@ pub struct Pair<const WORDS: usize> {
     /// The cells common to the semis found since the OR rule last ran here.
     pub fresh_overlap: Carrier<WORDS>,
     pub awaits_or: bool,
-    semis: Link,
-    fulls: Link,
+    semis: ListIndex,
+    fulls: ListIndex,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Full<const WORDS: usize> {
+pub struct StoredFull<const WORDS: usize> {
     pub carrier: Carrier<WORDS>,
     pub ends: [u16; 2],
-    next: Link,
+    next: ListIndex,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Semi<const WORDS: usize> {
+struct StoredSemi<const WORDS: usize> {
     carrier: Carrier<WORDS>,
     key: u32,
-    next: Link,
+    next: ListIndex,
 }
 
 #[derive(Default)]
 pub struct Pairs<const WORDS: usize> {
     /// The lower triangle of the matrix of points, with its diagonal.
     triangle: Vec<Pair<WORDS>>,
-    fulls: Vec<Full<WORDS>>,
-    semis: Vec<Semi<WORDS>>,
+    fulls: Vec<StoredFull<WORDS>>,
+    semis: Vec<StoredSemi<WORDS>>,
 }
 
 fn place(x: Point, y: Point) -> usize {
@@ -66,7 +66,7 @@ impl<const WORDS: usize> Pair<WORDS> {
     /// Whether the OR rule, which was not awaited, now is: there are fresh semis, and all semis
     /// overlap only in `tolerated`.
     #[inline]
-    pub fn falls_due(&mut self, tolerated: Carrier<WORDS>) -> bool {
+    pub fn schedule_or(&mut self, tolerated: Carrier<WORDS>) -> bool {
         // One branch in all, since each part alone is hard to predict.
         let is_fresh = !self.weak.is_subset(self.fresh_overlap);
         let may = !self.awaits_or & is_fresh & self.has_semi();
@@ -90,9 +90,9 @@ impl<const WORDS: usize> Pairs<WORDS> {
         self.triangle.resize(place(point_count, 0), Pair::UNKNOWN);
         (0..point_count).for_each(|point| self.get_mut(point, point).weak = Carrier::EMPTY);
         self.fulls.clear();
-        self.fulls.push(Full::default());
+        self.fulls.push(StoredFull::default());
         self.semis.clear();
-        self.semis.push(Semi::default());
+        self.semis.push(StoredSemi::default());
     }
 
     pub fn get(&self, x: Point, y: Point) -> &Pair<WORDS> {
@@ -109,8 +109,8 @@ impl<const WORDS: usize> Pairs<WORDS> {
         let pair = &mut self.triangle[place(x, y)];
         if !pair.weak.is_subset(carrier) {
             pair.weak &= carrier;
-            self.fulls.push(Full { carrier, ends: [x as u16, y as u16], next: pair.fulls });
-            pair.fulls = self.fulls.len() as Link - 1;
+            self.fulls.push(StoredFull { carrier, ends: [x as u16, y as u16], next: pair.fulls });
+            pair.fulls = self.fulls.len() as ListIndex - 1;
         }
     }
 
@@ -125,9 +125,9 @@ impl<const WORDS: usize> Pairs<WORDS> {
     ) -> &mut Pair<WORDS> {
         let pair = &mut self.triangle[place(x, y)];
         let useful = !pair.weak.is_subset(carrier);
-        let link = self.semis.len() as Link;
-        self.semis.push(Semi { carrier, key: key as u32, next: pair.semis });
-        pair.semis = select_unpredictable(useful, link, pair.semis);
+        let index = self.semis.len() as ListIndex;
+        self.semis.push(StoredSemi { carrier, key: key as u32, next: pair.semis });
+        pair.semis = select_unpredictable(useful, index, pair.semis);
         pair.overlap &= carrier.or_all_unless(useful);
         pair.fresh_overlap &= carrier.or_all_unless(useful);
         pair
@@ -138,31 +138,31 @@ impl<const WORDS: usize> Pairs<WORDS> {
     }
 
     /// The fulls of all pairs, oldest first.
-    pub fn all_fulls(&self) -> &[Full<WORDS>] {
+    pub fn all_fulls(&self) -> &[StoredFull<WORDS>] {
         &self.fulls[1..]
     }
 
     pub fn fulls(&self, x: Point, y: Point) -> impl Iterator<Item = Carrier<WORDS>> {
-        let mut link = self.get(x, y).fulls;
+        let mut index = self.get(x, y).fulls;
         iter::from_fn(move || {
-            let full = (link != 0).then(|| self.fulls[link as usize])?;
-            link = full.next;
+            let full = (index != 0).then(|| self.fulls[index as usize])?;
+            index = full.next;
             Some(full.carrier)
         })
     }
 
     /// Carriers and keys, newest first.
     pub fn semis(&self, x: Point, y: Point) -> impl Iterator<Item = (Carrier<WORDS>, Point)> {
-        let mut link = self.get(x, y).semis;
+        let mut index = self.get(x, y).semis;
         iter::from_fn(move || {
-            let semi = (link != 0).then(|| self.semis[link as usize])?;
-            link = semi.next;
+            let semi = (index != 0).then(|| self.semis[index as usize])?;
+            index = semi.next;
             Some((semi.carrier, semi.key as Point))
         })
     }
 
     /// Each pair that has a full, once.
-    pub fn linked(&self) -> impl Iterator<Item = [Point; 2]> {
+    pub fn connected(&self) -> impl Iterator<Item = [Point; 2]> {
         let first = self.all_fulls().iter().filter(|full| full.next == 0);
         first.map(|full| full.ends.map(Point::from))
     }

@@ -9,7 +9,7 @@ use std::mem;
 
 use super::Carrier;
 use super::Effort;
-use super::arms::{Arm, Arms, Standing};
+use super::arms::{Arm, Arms, Importance};
 use super::combine::{any_full, cover, fulls_avoiding};
 use super::pairs::Pairs;
 use super::points::Point;
@@ -27,14 +27,14 @@ pub struct Anchor<const WORDS: usize> {
 
 /// What the rules need to know of a point.
 #[derive(Clone, Copy, Default)]
-pub struct End<const WORDS: usize> {
+pub struct PointFacts<const WORDS: usize> {
     /// Its own cell, if it is empty.
     pub cell: Carrier<WORDS>,
     /// What a stone there would capture.
     pub captured: Carrier<WORDS>,
     /// The OR rule is due once semis overlap only here. An edge, which lends them, tolerates all.
     pub tolerated: Carrier<WORDS>,
-    pub standing: Standing,
+    pub importance: Importance,
     pub anchor: Option<Anchor<WORDS>>,
 }
 
@@ -42,7 +42,7 @@ pub struct End<const WORDS: usize> {
 pub struct HSearch<const WORDS: usize> {
     pub effort: Effort,
     pub edges: [Point; 2],
-    pub ends: Vec<End<WORDS>>,
+    pub facts: Vec<PointFacts<WORDS>>,
     /// For each edge, the points anchored to it, with the carriers of their anchors.
     pub anchored: [Vec<(Point, Carrier<WORDS>)>; 2],
     pub pairs: Pairs<WORDS>,
@@ -59,32 +59,32 @@ impl<const WORDS: usize> HSearch<WORDS> {
         if self.edges.contains(&middle) {
             return;
         }
-        let Self { ends, pairs, arms, or_queue, .. } = self;
-        let (ends, arm) = (ends.as_slice(), Arm { carrier, end: x });
-        let (near, key) = (ends[x], ends[middle]);
+        let Self { facts, pairs, arms, or_queue, .. } = self;
+        let (facts, arm) = (facts.as_slice(), Arm { carrier, end: x });
+        let (near, key) = (facts[x], facts[middle]);
         let exclusive = (carrier - key.captured - near.captured) | near.cell;
         let join = |arm: Arm<WORDS>| {
-            let far = &ends[arm.end];
+            let far = &facts[arm.end];
             let shared = cover(arm.carrier & carrier, [key.captured, near.captured, far.captured]);
             (carrier | key.cell | arm.carrier | shared) - near.cell - far.cell
         };
         if key.cell.is_empty() {
-            let standings = [near.standing, Standing::Dominated];
+            let importances = [near.importance, Importance::Dominated];
             let add_full = |arm: Arm<WORDS>| pairs.add_full(x, arm.end, join(arm));
-            return arms.add(middle, arm, exclusive, standings, add_full);
+            return arms.add(middle, arm, exclusive, importances, add_full);
         }
         let is_cell = !near.cell.is_empty();
-        let standings = if carrier.is_empty() {
+        let importances = if carrier.is_empty() {
             // Adjacent points are always joined, so that every bridge is found.
-            [near.standing, Standing::Dominated]
+            [near.importance, Importance::Dominated]
         } else if is_cell && key.anchor.is_some() && carrier.len() > MAX_ONWARD_CARRIER {
-            [Standing::Dominated, Standing::Stones]
+            [Importance::Dominated, Importance::Stones]
         } else {
-            [near.standing, near.standing.lowest_partner()]
+            [near.importance, near.importance.lowest_partner()]
         };
-        arms.add(middle, arm, exclusive, standings, |arm| {
-            let tolerated = near.tolerated | ends[arm.end].tolerated;
-            if pairs.add_semi(x, arm.end, join(arm), middle).falls_due(tolerated) {
+        arms.add(middle, arm, exclusive, importances, |arm| {
+            let tolerated = near.tolerated | facts[arm.end].tolerated;
+            if pairs.add_semi(x, arm.end, join(arm), middle).schedule_or(tolerated) {
                 or_queue.push([x, arm.end]);
             }
         });
@@ -96,15 +96,15 @@ impl<const WORDS: usize> HSearch<WORDS> {
         let (mut weak, overlap) = (pair.weak, pair.overlap);
         let fresh_overlap = mem::replace(&mut pair.fresh_overlap, Carrier::ALL);
         pair.awaits_or = false;
-        let own_cells = self.ends[x].cell | self.ends[y].cell;
-        let captured = [x, y].map(|end| self.ends[end].captured - own_cells);
+        let own_cells = self.facts[x].cell | self.facts[y].cell;
+        let captured = [x, y].map(|end| self.facts[end].captured - own_cells);
         for (from, to) in [(x, y), (y, x)] {
             if self.edges.contains(&to) && !self.edges.contains(&from) && self.lends(from, to) {
                 self.offer_semis(from, to, overlap, fresh_overlap);
             }
         }
         let lenders = [(x, y), (y, x)].map(|(from, to)| {
-            Some((from, self.ends[to].anchor.filter(|anchor| self.lends(from, anchor.edge))?))
+            Some((from, self.facts[to].anchor.filter(|anchor| self.lends(from, anchor.edge))?))
         });
         // A full to an anchored cell is no use if it is weak wherever the fulls to its edge are.
         for (from, anchor) in lenders.into_iter().flatten() {
@@ -119,7 +119,7 @@ impl<const WORDS: usize> HSearch<WORDS> {
         for (from, anchor) in lenders.into_iter().flatten() {
             let lent = self.pairs.semis(from, anchor.edge);
             // A semi may share cells with the anchor only because they are captured.
-            let captured = self.ends[x + y - from].captured;
+            let captured = self.facts[x + y - from].captured;
             let joined = |semi: Carrier<WORDS>| {
                 semi | anchor.carrier | captured.only_if(semi.intersects(anchor.carrier))
             };
@@ -148,10 +148,10 @@ impl<const WORDS: usize> HSearch<WORDS> {
         fresh: Carrier<WORDS>,
     ) {
         for &(point, anchor) in &self.anchored[edge - self.edges[0]] {
-            let (end, pair) = (&self.ends[point], self.pairs.get_mut(x, point));
+            let (end, pair) = (&self.facts[point], self.pairs.get_mut(x, point));
             pair.overlap &= (overlap | anchor) - end.cell;
             pair.fresh_overlap &= fresh | anchor;
-            if pair.falls_due(self.ends[x].captured | end.captured) {
+            if pair.schedule_or(self.facts[x].captured | end.captured) {
                 self.or_queue.push([x, point]);
             }
         }

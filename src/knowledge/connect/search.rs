@@ -1,9 +1,9 @@
 //! The closure of a set of seed connections under the AND and OR rules.
 
 use super::Carrier;
-use super::arms::Standing;
+use super::arms::Importance;
 use super::points::{Point, Points};
-use super::rules::{Anchor, End, HSearch};
+use super::rules::{Anchor, HSearch, PointFacts};
 use super::{Goal, Search, Seeds, Semi};
 use crate::board::CellSet;
 use crate::stop::Stop;
@@ -25,12 +25,12 @@ impl<const WORDS: usize> HSearch<WORDS> {
         for &(x, y, carrier) in &seeds.templates {
             self.pairs.add_full(x, y, points.narrow(carrier));
         }
-        self.describe_ends(points, seeds);
+        self.describe_points(points, seeds);
     }
 
-    fn describe_ends(&mut self, points: &Points, seeds: &Seeds) {
+    fn describe_points(&mut self, points: &Points, seeds: &Seeds) {
         let mut dominated = Carrier::EMPTY;
-        self.ends.clear();
+        self.facts.clear();
         self.anchored.iter_mut().for_each(Vec::clear);
         for (point, &cells) in seeds.captured.iter().enumerate() {
             let captured = points.narrow(cells);
@@ -43,12 +43,12 @@ impl<const WORDS: usize> HSearch<WORDS> {
             if let Some(Anchor { edge, carrier }) = anchor {
                 self.anchored[edge - self.edges[0]].push((point, carrier));
             }
-            let (cell, standing) = (Carrier::single(point), Standing::Cell);
-            self.ends.push(End { cell, captured, tolerated: captured, standing, anchor });
+            let (cell, importance) = (Carrier::single(point), Importance::Cell);
+            self.facts.push(PointFacts { cell, captured, tolerated: captured, importance, anchor });
         }
-        dominated.for_each(|point| self.ends[point].standing = Standing::Dominated);
-        self.ends.extend([End { tolerated: Carrier::ALL, ..End::default() }; 2]);
-        self.ends.resize(points.count(), End::default());
+        dominated.for_each(|point| self.facts[point].importance = Importance::Dominated);
+        self.facts.extend([PointFacts { tolerated: Carrier::ALL, ..PointFacts::default() }; 2]);
+        self.facts.resize(points.count(), PointFacts::default());
     }
 
     fn has_reached(&self, goal: Goal) -> bool {
@@ -95,7 +95,7 @@ impl<const WORDS: usize> Search for HSearch<WORDS> {
         }
     }
 
-    fn each_link(&self, visit: &mut dyn FnMut([Point; 2], usize)) {
-        self.pairs.linked().for_each(|[x, y]| visit([x, y], self.pairs.get(x, y).weak.len()));
+    fn each_connected_pair(&self, visit: &mut dyn FnMut([Point; 2], usize)) {
+        self.pairs.connected().for_each(|[x, y]| visit([x, y], self.pairs.get(x, y).weak.len()));
     }
 }

@@ -31,17 +31,17 @@ pub static TEMPLATES: LazyLock<Vec<Template>> = LazyLock::new(|| {
 
 /// A cell of a template on the south edge. The apex is in column `REACH`.
 #[derive(Clone, Copy)]
-struct Spot {
+struct TemplateOffset {
     column: u8,
     /// 0 on the edge.
     height: u8,
 }
 
 pub struct Template {
-    apex: Spot,
+    apex: TemplateOffset,
     /// The other own stones that must be there.
-    stones: Vec<Spot>,
-    carrier: Vec<Spot>,
+    stones: Vec<TemplateOffset>,
+    carrier: Vec<TemplateOffset>,
 }
 
 fn template(text: &str) -> IResult<&str, Template> {
@@ -63,15 +63,15 @@ impl Template {
             }
         }
         let &(_, apex_x, _) = symbols.iter().find(|(symbol, ..)| *symbol == 'X')?;
-        let spot = |&(_, x, height): &(char, usize, usize)| {
+        let offset = |&(_, x, height): &(char, usize, usize)| {
             let half = (x + 2 * REACH).checked_sub(apex_x)?;
             let fits = half % 2 == 0 && half <= 4 * REACH && height < ROWS;
-            fits.then_some(Spot { column: half as u8 / 2, height: height as u8 })
+            fits.then_some(TemplateOffset { column: half as u8 / 2, height: height as u8 })
         };
-        let spots = |wanted| -> Option<Vec<_>> {
-            symbols.iter().filter(|(symbol, ..)| *symbol == wanted).map(spot).collect()
+        let offsets = |wanted| -> Option<Vec<_>> {
+            symbols.iter().filter(|(symbol, ..)| *symbol == wanted).map(offset).collect()
         };
-        Some(Self { apex: spots('X')?[0], stones: spots('B')?, carrier: spots('.')? })
+        Some(Self { apex: offsets('X')?[0], stones: offsets('B')?, carrier: offsets('.')? })
     }
 }
 
@@ -80,13 +80,16 @@ impl Template {
     /// A board that Black, moving second, wins only if the template holds. One stone joins the apex
     /// to the north edge, and touches no cell that the apex does not.
     pub fn as_board(&self) -> Board {
-        let spots = || self.stones.iter().chain(&self.carrier).chain([&self.apex]);
-        assert!(spots().all(|spot| spot.height <= self.apex.height), "the apex is in the top row");
-        let left = spots().map(|spot| spot.column).min().unwrap();
-        let cell = |spot: &Spot| {
-            Cell::at((spot.column - left).into(), (1 + self.apex.height - spot.height).into())
+        let offsets = || self.stones.iter().chain(&self.carrier).chain([&self.apex]);
+        assert!(
+            offsets().all(|offset| offset.height <= self.apex.height),
+            "the apex is in the top row"
+        );
+        let left = offsets().map(|offset| offset.column).min().unwrap();
+        let cell = |offset: &TemplateOffset| {
+            Cell::at((offset.column - left).into(), (1 + self.apex.height - offset.height).into())
         };
-        let columns = spots().map(|spot| cell(spot).column() + 1).max().unwrap();
+        let columns = offsets().map(|offset| cell(offset).column() + 1).max().unwrap();
         let size = crate::board::Size::new(columns, usize::from(self.apex.height) + 2).unwrap();
         let apex = cell(&self.apex);
         let black: CellSet =
@@ -116,9 +119,9 @@ impl Hits {
         }))
     }
 
-    fn narrow(&self, places: Lanes, spots: &[Spot]) -> Lanes {
-        spots.iter().fold(places, |places, spot| {
-            let hits = self.0[usize::from(spot.height)][usize::from(spot.column)];
+    fn narrow(&self, places: Lanes, offsets: &[TemplateOffset]) -> Lanes {
+        offsets.iter().fold(places, |places, offset| {
+            let hits = self.0[usize::from(offset.height)][usize::from(offset.column)];
             array::from_fn(|lane| places[lane] & hits[lane])
         })
     }
@@ -134,9 +137,9 @@ struct View {
 
 impl View {
     /// Undoes [`Hits::new`].
-    fn cell(self, lane: usize, place: usize, spot: Spot) -> Cell {
-        let height = usize::from(spot.height);
-        let bit = place + usize::from(spot.column) - REACH - lane % 2 * height;
+    fn cell(self, lane: usize, place: usize, offset: TemplateOffset) -> Cell {
+        let height = usize::from(offset.height);
+        let bit = place + usize::from(offset.column) - REACH - lane % 2 * height;
         let column = if matches!(lane, 0 | 3) { self.columns - 1 - bit } else { bit };
         let row = if lane < 2 { height } else { self.rows - 1 - height };
         if self.color == Color::Black { Cell::at(column, row) } else { Cell::at(row, column) }
@@ -163,7 +166,7 @@ pub fn each_match(
         }
         for (lane, mut places) in usable.narrow(places, &template.carrier).into_iter().enumerate() {
             while places != 0 {
-                let cell = |spot| view.cell(lane, places.trailing_zeros() as usize, spot);
+                let cell = |offset| view.cell(lane, places.trailing_zeros() as usize, offset);
                 let carrier: CellSet = template.carrier.iter().copied().map(cell).collect();
                 visit(cell(template.apex), lane / 2, carrier & empty);
                 places &= places - 1;

@@ -94,7 +94,7 @@ fn every_width_finds_the_same_connections() {
         let found = searches.each_mut().map(|search| {
             search.run(&points, &seeds, Goal::Everything, &Never).unwrap();
             let mut fulls = Vec::new();
-            search.each_link(&mut |ends, _| {
+            search.each_connected_pair(&mut |ends, _| {
                 search.each_full(&points, ends, &mut |full| fulls.push((ends, full)));
             });
             fulls

@@ -1,32 +1,32 @@
 //! Gathers every reason to leave a move out, and chooses among them to keep few moves.
 
-use super::graph::{Fate, Graph};
+use super::graph::{Graph, Liveness};
 use super::{Pruned, Reason};
 use crate::board::{Bits, Cell, CellSet, Color};
 use crate::knowledge::pattern::{Claim, Grid, Match, Matcher};
 
 /// One reason to leave a vertex out. Its carrier is worked out only if it is chosen.
 #[derive(Clone, Copy, Debug)]
-struct Excuse {
+struct Justification {
     vertex: u16,
     by: Cell,
-    source: Source,
+    evidence: Evidence,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Source {
+enum Evidence {
     Killer,
     Pattern(Match),
-    /// An index into `Options::carriers`.
+    /// An index into `ChooserBuffers::carriers`.
     Given(u32),
 }
 
 /// The chooser's buffers.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
-    vulnerabilities: Vec<Excuse>,
-    reversals: Vec<Excuse>,
-    dominations: Vec<Excuse>,
+pub struct ChooserBuffers {
+    vulnerabilities: Vec<Justification>,
+    reversals: Vec<Justification>,
+    dominations: Vec<Justification>,
     carriers: Vec<CellSet>,
 }
 
@@ -35,7 +35,7 @@ pub struct Chooser<'a, const W: usize, const N: usize> {
     grid: &'a Grid,
     patterns: &'a Matcher,
     mover: Color,
-    options: &'a mut Options,
+    buffers: &'a mut ChooserBuffers,
     candidates: Bits<W>,
     vulnerable: Bits<W>,
     /// The moves that each move dominates, and those that dominate it.
@@ -50,14 +50,14 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
         grid: &'a Grid,
         patterns: &'a Matcher,
         mover: Color,
-        options: &'a mut Options,
+        buffers: &'a mut ChooserBuffers,
     ) -> Self {
-        let Options { vulnerabilities, reversals, dominations, carriers } = options;
+        let ChooserBuffers { vulnerabilities, reversals, dominations, carriers } = buffers;
         [vulnerabilities, reversals, dominations].into_iter().for_each(Vec::clear);
         carriers.clear();
         let (candidates, vulnerable) = (Bits::EMPTY, Bits::EMPTY);
         let (below, above) = ([Bits::EMPTY; N], [Bits::EMPTY; N]);
-        Self { graph, grid, patterns, mover, options, candidates, vulnerable, below, above }
+        Self { graph, grid, patterns, mover, buffers, candidates, vulnerable, below, above }
     }
 
     pub fn gather(&mut self, candidates: Bits<W>, given: &[Pruned]) {
@@ -66,10 +66,10 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
         let matched = candidates - self.vulnerable;
         matched.iter().for_each(|vertex| self.add_patterns(vertex));
         for domination in given.iter().filter(|pruned| pruned.reason == Reason::Dominated) {
-            let source = Source::Given(self.options.carriers.len() as u32);
-            self.options.carriers.push(domination.carrier);
+            let evidence = Evidence::Given(self.buffers.carriers.len() as u32);
+            self.buffers.carriers.push(domination.carrier);
             for vertex in (self.graph.vertices([domination.cell]) & candidates).iter() {
-                self.add_domination(vertex, domination.by, source);
+                self.add_domination(vertex, domination.by, evidence);
             }
         }
         // A vulnerable move may still be wanted as a link in a chain of dominations.
@@ -81,44 +81,52 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
     }
 
     fn add_killers(&mut self, vertex: usize) {
-        let killers = match self.graph.fate(vertex) {
-            Fate::Dead => [Bits::single(vertex); 2],
-            Fate::Killers(killers) => killers,
+        let killers = match self.graph.liveness(vertex) {
+            Liveness::Dead => [Bits::single(vertex); 2],
+            Liveness::Killers(killers) => killers,
         };
         if let Some(killer) = killers[!self.mover].iter().next() {
-            self.add_vulnerability(vertex, self.graph.cell(killer), Source::Killer);
+            self.add_vulnerability(vertex, self.graph.cell(killer), Evidence::Killer);
         }
         for better in killers[self.mover].iter() {
-            self.add_domination(vertex, self.graph.cell(better), Source::Killer);
+            self.add_domination(vertex, self.graph.cell(better), Evidence::Killer);
         }
     }
 
     fn add_patterns(&mut self, vertex: usize) {
         let (cell, patterns) = (self.graph.cell(vertex), self.patterns);
         for found in patterns.matches(self.grid, cell, self.mover) {
-            let (by, source) = (patterns.reply(found, cell), Source::Pattern(found));
+            let (by, evidence) = (patterns.reply(found, cell), Evidence::Pattern(found));
             match patterns.claim(found) {
-                Claim::Vulnerable => self.add_vulnerability(vertex, by, source),
-                Claim::Dominated => self.add_domination(vertex, by, source),
-                _ => self.options.reversals.push(Excuse { vertex: vertex as u16, by, source }),
+                Claim::Vulnerable => self.add_vulnerability(vertex, by, evidence),
+                Claim::Dominated => self.add_domination(vertex, by, evidence),
+                _ => self.buffers.reversals.push(Justification {
+                    vertex: vertex as u16,
+                    by,
+                    evidence,
+                }),
             }
         }
     }
 
-    fn add_vulnerability(&mut self, vertex: usize, by: Cell, source: Source) {
+    fn add_vulnerability(&mut self, vertex: usize, by: Cell, evidence: Evidence) {
         if !self.vulnerable.contains(vertex) {
             self.vulnerable |= Bits::single(vertex);
-            self.options.vulnerabilities.push(Excuse { vertex: vertex as u16, by, source });
+            self.buffers.vulnerabilities.push(Justification {
+                vertex: vertex as u16,
+                by,
+                evidence,
+            });
         }
     }
 
     #[inline]
-    fn add_domination(&mut self, vertex: usize, by: Cell, source: Source) {
+    fn add_domination(&mut self, vertex: usize, by: Cell, evidence: Evidence) {
         let new = self.graph.vertices([by]) - self.above[vertex] - Bits::single(vertex);
         if let Some(better) = new.iter().next() {
             self.above[vertex] |= new;
             self.below[better] |= Bits::single(vertex);
-            self.options.dominations.push(Excuse { vertex: vertex as u16, by, source });
+            self.buffers.dominations.push(Justification { vertex: vertex as u16, by, evidence });
         }
     }
 
@@ -126,7 +134,7 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
     pub fn choose(&mut self, pruned: &mut Vec<Pruned>) -> CellSet {
         // Every live move is a top, or is led to one by dominations among live moves.
         let mut live = self.graph.empty - (self.vulnerable & self.candidates);
-        let mut tops = self.reverse_tops(&mut live, pruned);
+        let mut tops = self.prune_reversible(&mut live, pruned);
         for vertex in (self.candidates - live).iter() {
             let covered = (self.below[vertex].flooded(live, |v| self.below[v]) & tops).len();
             if covered > 1 || covered == 1 && self.above[vertex].intersects(live) {
@@ -138,17 +146,19 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
             }
         }
         let vulnerable =
-            self.options.vulnerabilities.iter().filter(|e| !live.contains(e.vertex.into()));
-        pruned.extend(vulnerable.map(|excuse| self.spell_out(excuse, Reason::Vulnerable)));
+            self.buffers.vulnerabilities.iter().filter(|one| !live.contains(one.vertex.into()));
+        pruned.extend(
+            vulnerable.map(|justification| self.to_pruned(justification, Reason::Vulnerable)),
+        );
 
         let mut settled = tops | (self.graph.empty - self.candidates);
         while !(live - settled).is_empty() {
             let targets = settled;
-            for excuse in &self.options.dominations {
-                let open = (live - settled).contains(excuse.vertex.into());
-                if open && self.graph.vertices([excuse.by]).intersects(targets) {
-                    settled |= Bits::single(excuse.vertex.into());
-                    pruned.push(self.spell_out(excuse, Reason::Dominated));
+            for justification in &self.buffers.dominations {
+                let open = (live - settled).contains(justification.vertex.into());
+                if open && self.graph.vertices([justification.by]).intersects(targets) {
+                    settled |= Bits::single(justification.vertex.into());
+                    pruned.push(self.to_pruned(justification, Reason::Dominated));
                 }
             }
         }
@@ -157,16 +167,16 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
 
     /// Reversals exclude one another, so they are spent only on moves that domination leaves. Each
     /// must fit first or last in an order where no reverser lies in a later carrier.
-    fn reverse_tops(&self, live: &mut Bits<W>, pruned: &mut Vec<Pruned>) -> Bits<W> {
+    fn prune_reversible(&self, live: &mut Bits<W>, pruned: &mut Vec<Pruned>) -> Bits<W> {
         let (mut reversers, mut carriers) = (CellSet::EMPTY, CellSet::EMPTY);
         loop {
             let tops = self.tops(*live);
-            for excuse in &self.options.reversals {
-                if (tops & *live).contains(excuse.vertex.into()) {
-                    let reversal = self.spell_out(excuse, Reason::Reversible);
+            for justification in &self.buffers.reversals {
+                if (tops & *live).contains(justification.vertex.into()) {
+                    let reversal = self.to_pruned(justification, Reason::Reversible);
                     let carrier = reversal.carrier - reversal.by.into();
                     if !carriers.contains(reversal.by) || !carrier.intersects(reversers) {
-                        *live -= Bits::single(excuse.vertex.into());
+                        *live -= Bits::single(justification.vertex.into());
                         reversers.insert(reversal.by);
                         carriers |= carrier;
                         pruned.push(reversal);
@@ -195,12 +205,12 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
         tops
     }
 
-    fn spell_out(&self, excuse: &Excuse, reason: Reason) -> Pruned {
-        let (cell, by) = (self.graph.cell(excuse.vertex.into()), excuse.by);
-        let mut carrier = match excuse.source {
-            Source::Killer => CellSet::EMPTY,
-            Source::Pattern(found) => self.patterns.empty_cells(found, cell),
-            Source::Given(index) => self.options.carriers[index as usize],
+    fn to_pruned(&self, justification: &Justification, reason: Reason) -> Pruned {
+        let (cell, by) = (self.graph.cell(justification.vertex.into()), justification.by);
+        let mut carrier = match justification.evidence {
+            Evidence::Killer => CellSet::EMPTY,
+            Evidence::Pattern(found) => self.patterns.empty_cells(found, cell),
+            Evidence::Given(index) => self.buffers.carriers[index as usize],
         };
         carrier.insert(cell);
         carrier.insert(by);

@@ -75,7 +75,7 @@ pub fn star_dominations(
 fn each_decomposition(board: &Board, color: Color, mut visit: impl FnMut(Decomposition)) {
     with_graph!(board, |graph| {
         for passage in graph.passages(color) {
-            let stones = &graph.sides[color].stones;
+            let stones = &graph.players[color].stones;
             let end = |group| {
                 if group < TERMINALS { End::Edge(group) } else { End::Stone(stones[group]) }
             };

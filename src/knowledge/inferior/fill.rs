@@ -1,7 +1,7 @@
 //! Fill-in: stones that can be added without changing the winner, whoever moves.
 
 use super::Inferior;
-use super::graph::{Fate, Graph, with_graph};
+use super::graph::{Graph, Liveness, with_graph};
 use crate::board::{Bits, Board, Cell, CellSet, Color};
 use crate::knowledge::pattern::{Claim, Grid};
 
@@ -45,7 +45,7 @@ impl FillIn {
 
     /// A dead cell takes the colour of most of its neighbours, since that is the colour in which
     /// another order of moves would most likely have captured it.
-    fn bury(&mut self, cells: CellSet) {
+    fn fill_dead(&mut self, cells: CellSet) {
         let (before, size) = (self.board, self.board.size());
         for cell in cells {
             let around = size.neighbours(cell);
@@ -117,7 +117,7 @@ impl Inferior {
         let (color, found) = found.min_by_key(|&(_, found)| fills.claim(found))?;
         let subjects = fills.subjects(found, cell);
         match fills.claim(found) {
-            Claim::Dead => fill.bury(subjects),
+            Claim::Dead => fill.fill_dead(subjects),
             Claim::Captured => fill.capture(color, subjects),
             _ if kind == FillKind::Lasting => return None,
             _ => {
@@ -134,12 +134,12 @@ impl Inferior {
 /// Death is for good, so none of these fills can spoil another.
 fn fill_graph<const W: usize, const N: usize>(fill: &mut FillIn, graph: &Graph<W, N>) {
     let dead = graph.behind_cliques(Color::Black) | graph.behind_cliques(Color::White);
-    fill.bury(graph.cells(dead));
+    fill.fill_dead(graph.cells(dead));
     let mut unpaired = Bits::EMPTY;
     let mut killers_of = [[Bits::EMPTY; 2]; N];
     for vertex in ((graph.empty & graph.bordering) - dead).iter() {
-        let Fate::Killers(killers) = graph.fate(vertex) else {
-            fill.bury(graph.cell(vertex).into());
+        let Liveness::Killers(killers) = graph.liveness(vertex) else {
+            fill.fill_dead(graph.cell(vertex).into());
             continue;
         };
         let partner = |color: Color| {

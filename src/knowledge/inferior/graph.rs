@@ -36,11 +36,11 @@ pub struct Graph<const W: usize, const N: usize> {
     pub bordering: Bits<W>,
     /// Each cell with the empty cells that touch it.
     pub beside: [Bits<W>; N],
-    pub sides: [Side<W, N>; 2],
+    pub players: [PlayerGraph<W, N>; 2],
 }
 
 /// What one player's groups add to the graph.
-pub struct Side<const W: usize, const N: usize> {
+pub struct PlayerGraph<const W: usize, const N: usize> {
     /// The vertices that share a group with each vertex.
     pub through_groups: [Bits<W>; N],
     /// The clique around each group, the two edges first, and a stone of each other group.
@@ -53,7 +53,7 @@ pub struct Side<const W: usize, const N: usize> {
 
 /// What one stone can do to a vertex.
 #[derive(Clone, Copy)]
-pub enum Fate<const W: usize> {
+pub enum Liveness<const W: usize> {
     Dead,
     /// For each colour, the vertices where its stone would leave this one dead.
     Killers([Bits<W>; 2]),
@@ -69,7 +69,7 @@ impl<const W: usize, const N: usize> Graph<W, N> {
             empty: Bits::EMPTY,
             bordering: Bits::EMPTY,
             beside: [Bits::EMPTY; N],
-            sides: [Side::BLANK; 2],
+            players: [PlayerGraph::BLANK; 2],
         };
         graph.build(board);
         work(&graph)
@@ -89,29 +89,29 @@ impl<const W: usize, const N: usize> Graph<W, N> {
             self.beside[vertex] = vertices.around(self.cells[vertex]) | Bits::single(vertex);
         }
         for color in Color::BOTH {
-            let (side, mut stones) = (&mut self.sides[color], board.stones(color));
+            let (player, mut stones) = (&mut self.players[color], board.stones(color));
             for (terminal, edge) in board.size().edges(color).into_iter().enumerate() {
                 let group = edge.flooded(board.stones(color));
                 let shore = (edge & empty).iter().map(|cell| vertices.at(cell));
                 let mut clique = shore.fold(Bits::single(terminal), |all, vertex| all | vertex);
                 if !group.is_subset(stones) {
                     // The player has connected, so the two edges are one group.
-                    clique |= side.cliques[0];
+                    clique |= player.cliques[0];
                 }
-                side.join(clique | vertices.liberties(group), true);
+                player.join(clique | vertices.liberties(group), true);
                 stones -= group;
             }
             while let Some(stone) = stones.first() {
                 let group = CellSet::from(stone).flooded(stones);
                 let liberties = vertices.liberties(group);
                 if liberties != liberties.if_single() {
-                    side.stones[side.group_count] = stone;
-                    side.join(liberties, group.iter().nth(1).is_some());
+                    player.stones[player.group_count] = stone;
+                    player.join(liberties, group.iter().nth(1).is_some());
                 }
                 stones -= group;
             }
             self.bordering =
-                side.cliques().iter().fold(self.bordering, |all, &clique| all | clique);
+                player.cliques().iter().fold(self.bordering, |all, &clique| all | clique);
         }
     }
 
@@ -129,13 +129,13 @@ impl<const W: usize, const N: usize> Graph<W, N> {
     }
 
     #[inline]
-    pub fn fate(&self, vertex: usize) -> Fate<W> {
+    pub fn liveness(&self, vertex: usize) -> Liveness<W> {
         let mut killers = [Bits::EMPTY; 2];
         if !self.bordering.contains(vertex) {
-            return Fate::Killers(killers);
+            return Liveness::Killers(killers);
         }
         for color in Color::BOTH {
-            let closed = |v: usize| self.beside[v] | self.sides[color].through_groups[v];
+            let closed = |v: usize| self.beside[v] | self.players[color].through_groups[v];
             let around = closed(vertex);
             // Every two neighbours that are not adjacent must be joined by the player's stone, or
             // else parted by the opponent's stone on one of them.
@@ -147,16 +147,16 @@ impl<const W: usize, const N: usize> Graph<W, N> {
                 parts &= exempt | Bits::single(neighbour) | apart.if_single();
             }
             if parts.contains(vertex) {
-                return Fate::Dead;
+                return Liveness::Dead;
             }
             killers[color] |= joins - Bits::single(vertex);
             killers[!color] |= parts;
         }
-        Fate::Killers(killers)
+        Liveness::Killers(killers)
     }
 }
 
-impl<const W: usize, const N: usize> Side<W, N> {
+impl<const W: usize, const N: usize> PlayerGraph<W, N> {
     const BLANK: Self = Self {
         through_groups: [Bits::EMPTY; N],
         cliques: [Bits::EMPTY; _],

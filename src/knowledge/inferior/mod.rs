@@ -7,6 +7,7 @@
 //! Henderson and Hayward, "Captured-reversible moves and star decomposition domination in Hex".
 
 mod chooser;
+mod compiled;
 mod decompose;
 mod files;
 mod fill;
@@ -15,13 +16,12 @@ mod graph;
 mod proof;
 mod prune;
 mod regions;
-mod stock;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use compiled::Inferior;
 pub(crate) use decompose::{Decomposition, End, star_dominations};
 pub(crate) use files::{BUILTIN_FILES, LoadError, file_texts, load_patterns, proved_patterns};
 pub(crate) use fill::{FillIn, FillKind};
 pub(crate) use generate::{Effort, generate};
 pub(crate) use prune::{Pruned, Pruning, Reason};
-pub(crate) use stock::Inferior;

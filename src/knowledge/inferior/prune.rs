@@ -8,7 +8,7 @@
 //! Domination then leads from it, through no such move, to a kept one.
 
 use super::Inferior;
-use super::chooser::{Chooser, Options};
+use super::chooser::{Chooser, ChooserBuffers};
 use super::graph::with_graph;
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::knowledge::pattern::Grid;
@@ -40,7 +40,7 @@ pub struct Pruned {
 pub struct Pruning {
     kept: CellSet,
     pruned: Vec<Pruned>,
-    options: Options,
+    buffers: ChooserBuffers,
 }
 
 impl Inferior {
@@ -61,11 +61,11 @@ impl Inferior {
     ) {
         let empty = board.empty_cells();
         let candidates = candidates & empty;
-        let Pruning { kept, pruned, options } = pruning;
+        let Pruning { kept, pruned, buffers } = pruning;
         pruned.clear();
         let (grid, patterns) = (&Grid::new(board), &self.0.prunings);
         *kept = with_graph!(board, |graph| {
-            let mut chooser = Chooser::new(graph, grid, patterns, mover, options);
+            let mut chooser = Chooser::new(graph, grid, patterns, mover, buffers);
             chooser.gather(graph.vertices(candidates), dominations);
             chooser.choose(pruned)
         });

@@ -19,13 +19,13 @@ pub struct Passage<const W: usize> {
 impl<const W: usize, const N: usize> Graph<W, N> {
     /// The cells that the clique around one of `color`'s groups hides from both edges.
     pub fn behind_cliques(&self, color: Color) -> Bits<W> {
-        let side = &self.sides[color];
+        let player = &self.players[color];
         let mut hidden = Bits::EMPTY;
-        for clique in side.cutsets() {
+        for clique in player.cutsets() {
             let terminals = Bits::single(0) | Bits::single(1);
             let (mut reached, mut frontier) = (terminals, terminals - clique);
             while !frontier.is_empty() && !(self.empty - reached).is_empty() {
-                let step = |all, v: usize| all | self.beside[v] | side.through_groups[v];
+                let step = |all, v: usize| all | self.beside[v] | player.through_groups[v];
                 let next = frontier.iter().fold(reached, step);
                 (reached, frontier) = (next, next - reached - clique);
             }
@@ -36,16 +36,16 @@ impl<const W: usize, const N: usize> Graph<W, N> {
 
     /// The passages of `color` that have more than one cell.
     pub fn passages(&self, color: Color) -> impl Iterator<Item = Passage<W>> {
-        let side = &self.sides[color];
+        let player = &self.players[color];
         let mut rest = self.empty;
         let regions = iter::from_fn(move || {
             let seed = Bits::single(rest.iter().next()?);
-            let cells = seed.flooded(rest, |v| self.beside[v] - side.through_groups[v]);
+            let cells = seed.flooded(rest, |v| self.beside[v] - player.through_groups[v]);
             rest -= cells;
             Some(cells)
         });
         regions.filter(|cells| cells.if_single().is_empty()).filter_map(move |cells| {
-            let cliques = side.cliques();
+            let cliques = player.cliques();
             let mut touched = (0..cliques.len()).filter(|&group| cliques[group].intersects(cells));
             let groups = [touched.next()?, touched.next()?];
             touched.next().is_none().then_some(Passage { groups, cells })

@@ -5,7 +5,7 @@
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::graph::{Fate, Graph, with_graph};
+use super::graph::{Graph, Liveness, with_graph};
 use super::{FillIn, FillKind, Inferior, Pruning, Reason};
 use crate::board::exhaustive::{Exhaustive, TestRng, random_open_board, seeded, setting};
 use crate::board::{Board, CellSet, Color};
@@ -227,9 +227,9 @@ fn graphs_of_every_width_agree() {
     fn findings<const W: usize, const N: usize>(graph: &Graph<W, N>) -> Vec<CellSet> {
         let mut sets = Color::BOTH.map(|color| graph.behind_cliques(color)).to_vec();
         sets.extend(graph.passages(Color::White).map(|passage| passage.cells));
-        sets.extend(graph.empty.iter().flat_map(|vertex| match graph.fate(vertex) {
-            Fate::Dead => [graph.empty; 2],
-            Fate::Killers(killers) => killers,
+        sets.extend(graph.empty.iter().flat_map(|vertex| match graph.liveness(vertex) {
+            Liveness::Dead => [graph.empty; 2],
+            Liveness::Killers(killers) => killers,
         }));
         sets.into_iter().map(|vertices| graph.cells(vertices)).collect()
     }

@@ -43,7 +43,7 @@ impl Grid {
     pub fn has(&self, origin: Cell, color: Color, (at, mark): (Offset, Mark)) -> bool {
         let row = self.0[(origin.row() + MARGIN).wrapping_add_signed(at.row.into())];
         let bits = row >> (origin.column() + MARGIN).wrapping_add_signed(at.column.into());
-        Test::of(mark).passes(Window(bits.rotate_left(32 * color as u32)))
+        WindowTest::of(mark).passes(Window(bits.rotate_left(32 * color as u32)))
     }
 }
 
@@ -69,12 +69,12 @@ impl Window {
 
 /// What a pattern asks of a window.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Test {
+pub(super) struct WindowTest {
     mask: u64,
     value: u64,
 }
 
-impl Test {
+impl WindowTest {
     pub const REACH: usize = 2;
 
     /// The test for those of a pattern's `cells` that a window holds.

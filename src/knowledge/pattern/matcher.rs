@@ -1,25 +1,25 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::grid::{Test, Window};
+use super::grid::{Window, WindowTest};
 use super::{Claim, Grid, Mark, Offset, Pattern};
 use crate::board::{Cell, CellSet, Color};
 
 /// Finds the patterns whose anchor fits on a cell. The cell's six neighbours select a short list,
 /// and one comparison then tests all that lies within two steps.
 pub struct Matcher {
-    placements: Vec<Placement>,
+    patterns: Vec<OrientedPattern>,
     /// The cells of all placements, about their anchors.
     cells: Vec<(Offset, Mark)>,
     /// Most rings never occur, so each list is made when it is first needed.
     by_ring: Box<[OnceLock<RingList>]>,
 }
 
-type RingList = Box<[(Test, Match)]>;
+type RingList = Box<[(WindowTest, Match)]>;
 
 /// A pattern in one orientation.
-struct Placement {
-    test: Test,
+struct OrientedPattern {
+    test: WindowTest,
     claim: Claim,
     reply: Offset,
     empty: Range<u32>,
@@ -34,7 +34,7 @@ impl Matcher {
     /// Takes each pattern in every orientation about the empty cell given with it.
     pub fn new<'a>(anchored: impl IntoIterator<Item = (&'a Pattern, Offset)>) -> Self {
         let by_ring = (0..Window::RING_CODES).map(|_| OnceLock::new()).collect();
-        let mut matcher = Self { placements: Vec::new(), cells: Vec::new(), by_ring };
+        let mut matcher = Self { patterns: Vec::new(), cells: Vec::new(), by_ring };
         for (pattern, anchor) in anchored {
             let centred = pattern.placed(anchor, 0);
             let maps_to_itself = |symmetry| {
@@ -57,12 +57,12 @@ impl Matcher {
             self.cells.extend(cells().filter(wanted));
             start..self.cells.len() as u32
         };
-        self.placements.push(Placement {
-            test: Test::new(cells()),
+        self.patterns.push(OrientedPattern {
+            test: WindowTest::new(cells()),
             claim: pattern.claim(),
             reply: pattern.marked(Mark::Reply).next().unwrap_or(Offset::ORIGIN).turned(symmetry),
             empty: store(&|cell| cell.1.is_empty()),
-            beyond_window: store(&|cell| cell.0.length() > Test::REACH),
+            beyond_window: store(&|cell| cell.0.length() > WindowTest::REACH),
         });
     }
 
@@ -75,7 +75,7 @@ impl Matcher {
         std::iter::from_fn(move || {
             loop {
                 let &(_, found) = list.find(|(test, _)| test.passes(window))?;
-                let beyond = self.stored(&self.placement(found).beyond_window);
+                let beyond = self.stored(&self.oriented(found).beyond_window);
                 if beyond.iter().all(|&marked| grid.has(anchor, color, marked)) {
                     return Some(found);
                 }
@@ -84,24 +84,24 @@ impl Matcher {
     }
 
     pub fn claim(&self, found: Match) -> Claim {
-        self.placement(found).claim
+        self.oriented(found).claim
     }
 
     pub fn reply(&self, found: Match, anchor: Cell) -> Cell {
-        self.placement(found).reply.cell(anchor)
+        self.oriented(found).reply.cell(anchor)
     }
 
     pub fn subjects(&self, found: Match, anchor: Cell) -> CellSet {
-        let empty = self.stored(&self.placement(found).empty).iter();
+        let empty = self.stored(&self.oriented(found).empty).iter();
         empty.filter(|cell| cell.1 == Mark::Subject).map(|cell| cell.0.cell(anchor)).collect()
     }
 
     pub fn empty_cells(&self, found: Match, anchor: Cell) -> CellSet {
-        self.stored(&self.placement(found).empty).iter().map(|cell| cell.0.cell(anchor)).collect()
+        self.stored(&self.oriented(found).empty).iter().map(|cell| cell.0.cell(anchor)).collect()
     }
 
-    fn placement(&self, found: Match) -> &Placement {
-        &self.placements[found.0 as usize]
+    fn oriented(&self, found: Match) -> &OrientedPattern {
+        &self.patterns[found.0 as usize]
     }
 
     fn stored(&self, range: &Range<u32>) -> &[(Offset, Mark)] {
@@ -109,8 +109,7 @@ impl Matcher {
     }
 
     fn ring_list(&self, window: Window) -> RingList {
-        let all =
-            self.placements.iter().zip(0..).map(|(placed, index)| (placed.test, Match(index)));
+        let all = self.patterns.iter().zip(0..).map(|(placed, index)| (placed.test, Match(index)));
         all.filter(|(test, _)| test.passes_ring(window)).collect()
     }
 }

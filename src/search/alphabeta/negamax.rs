@@ -14,7 +14,7 @@ use crate::knowledge::{Analyzer, Verdict};
 const BYTES_PER_POSITION: u64 = 2048;
 
 /// A board before its fill-in, and the player to move.
-pub type Position = (Board, Color);
+pub type UnfilledPosition = (Board, Color);
 
 struct Entry {
     filled: Board,
@@ -29,7 +29,7 @@ struct Entry {
 pub struct Negamax<'a> {
     task: &'a Task<'a>,
     analyzer: &'a mut Analyzer,
-    table: HashMap<Position, Entry>,
+    table: HashMap<UnfilledPosition, Entry>,
     max_positions: u64,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Negamax<'a> {
     /// limit ended the search.
     pub fn score(
         &mut self,
-        position: &Position,
+        position: &UnfilledPosition,
         depth: u64,
         alpha: Score,
         beta: Score,
@@ -89,8 +89,8 @@ impl<'a> Negamax<'a> {
     }
 
     /// The best moves found from `position` on.
-    pub fn line(&self, position: Position) -> impl Iterator<Item = Cell> {
-        let step = |position: Position| {
+    pub fn line(&self, position: UnfilledPosition) -> impl Iterator<Item = Cell> {
+        let step = |position: UnfilledPosition| {
             let entry = self.table.get(&position).filter(|entry| entry.depth > 0)?;
             let cell = *entry.moves.first()?;
             Some((cell, (entry.filled.with(position.1, cell), !position.1)))
@@ -98,7 +98,7 @@ impl<'a> Negamax<'a> {
         successors(step(position), move |&(_, next)| step(next)).map(|(cell, _)| cell)
     }
 
-    fn entry(&mut self, position: &Position) -> Option<&Entry> {
+    fn entry(&mut self, position: &UnfilledPosition) -> Option<&Entry> {
         if self.task.stop.should_stop() {
             return None;
         }
@@ -109,7 +109,7 @@ impl<'a> Negamax<'a> {
         self.table.get(position)
     }
 
-    fn analyze(&mut self, &(board, mover): &Position) -> Option<Entry> {
+    fn analyze(&mut self, &(board, mover): &UnfilledPosition) -> Option<Entry> {
         let fill = self.analyzer.inferior().filled(&board, FillKind::Lasting);
         let verdict = self.analyzer.analyze(&fill, mover, self.task.stop)?.verdict;
         let (evaluation, moves) = match verdict {

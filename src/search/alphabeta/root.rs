@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use super::evaluate::evaluate;
-use super::negamax::{Negamax, Position};
+use super::negamax::{Negamax, UnfilledPosition};
 use super::{AlphaBetaParams, LOSS, Score, WIN, order_at_a_glance};
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::knowledge::Analyzer;
@@ -39,7 +39,7 @@ struct RootMove {
     work: u64,
 }
 
-struct Root<'a> {
+struct RootSearch<'a> {
     task: &'a Task<'a>,
     negamax: Negamax<'a>,
     /// Best first, as of the last depth.
@@ -58,7 +58,7 @@ pub fn search(task: &Task<'_>, analyzer: &mut Analyzer, progress: &mut Progress<
         None => (0.0, order_without_time(task)),
     };
     let unsearched = |cell| RootMove { cell, depth: 0, score: evaluation, work: 0 };
-    let mut root = Root {
+    let mut root = RootSearch {
         task,
         negamax: Negamax::new(task, analyzer),
         moves: order.into_iter().map(unsearched).collect(),
@@ -82,7 +82,7 @@ fn order_without_time(task: &Task<'_>) -> Vec<Cell> {
     order
 }
 
-impl Root<'_> {
+impl RootSearch<'_> {
     /// Searches the moves to `depth`, and returns whether the limits let it finish.
     fn deepen(&mut self, depth: u64, progress: &mut Progress<'_>) -> bool {
         let seeks_win = self.task.goal == Goal::Win;
@@ -133,7 +133,7 @@ impl Root<'_> {
         !is_open(0) || self.task.only_best_move && !is_open(1)
     }
 
-    fn after(&self, cell: Cell) -> Position {
+    fn after(&self, cell: Cell) -> UnfilledPosition {
         (self.task.board.with(self.task.mover, cell), !self.task.mover)
     }
 

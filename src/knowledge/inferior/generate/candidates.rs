@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::sample::Sample;
-use super::shape::{Frame, Shape};
+use super::shape::{Border, Shape};
 use crate::board::Color;
 use crate::knowledge::inferior::proof::{Statement, prove};
 use crate::knowledge::pattern::{Claim, Grid, Mark, Offset, Pattern};
@@ -15,9 +15,9 @@ pub fn smallest_fills() -> Vec<Pattern> {
     for (size, claim) in [(1, Claim::Dead), (2, Claim::Captured)] {
         let statement = Statement { claim, subjects: (1 << size) - 1, reply: 0 };
         for mut shape in Shape::all(size) {
-            for frame in shape.frames() {
-                if shape.holds(frame, statement) && shape.loosened(frame, statement) == frame {
-                    patterns.insert(shape.pattern(frame, statement));
+            for border in shape.borders() {
+                if shape.holds(border, statement) && shape.loosened(border, statement) == border {
+                    patterns.insert(shape.pattern(border, statement));
                 }
             }
         }
@@ -29,7 +29,7 @@ pub fn smallest_fills() -> Vec<Pattern> {
 }
 
 /// The patterns that say something new about the samples `least_count` times, commonest first.
-pub fn sighted(
+pub fn seen_in_samples(
     samples: &[Sample],
     shapes: &mut [Shape],
     claims: &[Claim],
@@ -37,13 +37,13 @@ pub fn sighted(
 ) -> Vec<Pattern> {
     let mut counts = BTreeMap::new();
     for shape in shapes {
-        for ((frame, statement), count) in sightings(samples, shape, claims) {
-            let frame = shape.loosened(frame, statement);
-            *counts.entry(shape.pattern(frame, statement)).or_insert(0) += count;
+        for ((border, statement), count) in sightings(samples, shape, claims) {
+            let border = shape.loosened(border, statement);
+            *counts.entry(shape.pattern(border, statement)).or_insert(0) += count;
         }
     }
     let mut found: Vec<_> = counts.into_iter().collect();
-    found.retain(|(pattern, count)| *count >= least_count && is_lean(pattern));
+    found.retain(|(pattern, count)| *count >= least_count && is_minimal(pattern));
     found.sort_by_key(|&(_, count)| Reverse(count));
     found.into_iter().map(|(pattern, _)| pattern).collect()
 }
@@ -52,22 +52,22 @@ fn sightings(
     samples: &[Sample],
     shape: &mut Shape,
     claims: &[Claim],
-) -> BTreeMap<(Frame, Statement), usize> {
+) -> BTreeMap<(Border, Statement), usize> {
     let mut sightings = BTreeMap::new();
     let orientations = shape.orientations();
     for sample in samples {
         let grid = Grid::new(&sample.board);
         for origin in sample.board.empty_cells() {
             for (cells, color) in orientations.iter().flat_map(|o| Color::BOTH.map(|c| (o, c))) {
-                let Some(frame) = Shape::read(cells, &grid, origin, color) else { continue };
-                if frame.is_bare() {
+                let Some(border) = Shape::read(cells, &grid, origin, color) else { continue };
+                if border.is_bare() {
                     continue;
                 }
                 let empty: Vec<_> = cells[0].iter().map(|at| at.cell(origin)).collect();
                 let mut statements = sample.wanted(color, claims, &empty);
-                shape.retain_true(frame, &mut statements);
+                shape.retain_true(border, &mut statements);
                 for statement in statements {
-                    *sightings.entry((frame, statement)).or_insert(0) += 1;
+                    *sightings.entry((border, statement)).or_insert(0) += 1;
                 }
             }
         }
@@ -96,7 +96,7 @@ pub fn derived(patterns: &[Pattern]) -> Vec<Pattern> {
 }
 
 /// Whether the pattern needs every cell of its carrier.
-pub fn is_lean(pattern: &Pattern) -> bool {
+pub fn is_minimal(pattern: &Pattern) -> bool {
     let needed = |spare| prove(&without(pattern, spare, pattern.claim())).is_err();
     pattern.marked(Mark::Carrier).all(needed)
 }

@@ -1,6 +1,6 @@
 //! Larger shapes in an empty acute corner, where the two edges leave few cells unknown.
 
-use super::candidates::is_lean;
+use super::candidates::is_minimal;
 use super::sample::Sample;
 use crate::board::{Board, Cell, Color, Size};
 use crate::knowledge::inferior::proof::prove;
@@ -27,7 +27,7 @@ pub fn candidates(inferior: &Inferior, size: i8) -> Vec<Pattern> {
             }
         }
     }
-    found.retain(|pattern| prove(pattern).is_ok() && is_lean(pattern));
+    found.retain(|pattern| prove(pattern).is_ok() && is_minimal(pattern));
     found.iter().map(Pattern::canonical).collect()
 }
 
@@ -37,8 +37,8 @@ fn domination(empty: &[Offset], subject: Offset, reply: Offset) -> Pattern {
         _ if at == reply => (at, Mark::Reply),
         _ => (at, Mark::Carrier),
     });
-    let frame = Pattern::new(Claim::Dominated, marked.clone()).unknown_cells().into_iter();
-    let edges = frame.filter_map(|at| match (at.column, at.row) {
+    let border = Pattern::new(Claim::Dominated, marked.clone()).unknown_cells().into_iter();
+    let edges = border.filter_map(|at| match (at.column, at.row) {
         (_, -1) => Some((at, Mark::Black)),
         (-1, _) => Some((at, Mark::White)),
         _ => None,

@@ -37,30 +37,30 @@ const PRUNINGS: &[Claim] = &[Claim::Vulnerable, Claim::Reversible, Claim::Domina
 
 /// The patterns, sorted by claim.
 pub fn generate(effort: Effort) -> Vec<Pattern> {
-    let mut selection = Selection::new(candidates::smallest_fills(), effort.positions);
+    let mut set = PatternSet::new(candidates::smallest_fills(), effort.positions);
     let mut shapes: Vec<_> = (3..=effort.largest_shape).map(Shape::all).collect();
     // Fills come first, since they change the positions that pruning sees.
     for claims in [&[Claim::Captured], &[Claim::PermanentlyInferior], PRUNINGS] {
         for shapes in &mut shapes {
-            let least_count = selection.least_saving(claims[0]).div_ceil(3);
-            selection.admit(candidates::sighted(&selection.samples, shapes, claims, least_count));
+            let least_count = set.least_saving(claims[0]).div_ceil(3);
+            set.admit(candidates::seen_in_samples(&set.samples, shapes, claims, least_count));
         }
     }
-    selection.admit(candidates::derived(&selection.patterns));
+    set.admit(candidates::derived(&set.patterns));
     for size in effort.largest_shape + 1..=effort.largest_corner {
-        selection.admit(corner::candidates(&Inferior::new(selection.patterns.clone()), size as i8));
+        set.admit(corner::candidates(&Inferior::new(set.patterns.clone()), size as i8));
     }
-    selection.patterns.sort_by_key(Pattern::claim);
-    selection.patterns
+    set.patterns.sort_by_key(Pattern::claim);
+    set.patterns
 }
 
 /// The patterns so far, and what they leave of the samples.
-struct Selection {
+struct PatternSet {
     patterns: Vec<Pattern>,
     samples: Vec<Sample>,
 }
 
-impl Selection {
+impl PatternSet {
     fn new(patterns: Vec<Pattern>, positions: usize) -> Self {
         let (inferior, mut pruning) = (Inferior::new(patterns.clone()), Pruning::default());
         let boards = sample::positions(&inferior, positions);

@@ -3,17 +3,17 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::board::{Cell, Color};
-use crate::knowledge::inferior::proof::{Comparer, Order, Region, Statement};
+use crate::knowledge::inferior::proof::{Comparer, LocalBoard, Order, Statement};
 use crate::knowledge::pattern::{Claim, Grid, Mark, Offset, Pattern};
 
 /// The stones around a shape, as bits. The other cells are unknown.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Frame {
+pub struct Border {
     black: u32,
     white: u32,
 }
 
-impl Frame {
+impl Border {
     /// Whether there are too few stones for any claim.
     pub fn is_bare(self) -> bool {
         (self.black | self.white).count_ones() < 2
@@ -27,12 +27,12 @@ impl Frame {
 pub struct Shape {
     /// The first is the origin.
     pub empty: Vec<Offset>,
-    frame: Vec<Offset>,
-    region: Region,
+    border: Vec<Offset>,
+    local_board: LocalBoard,
     /// Many frames share an order, and so share their truths. These are indices into `truths`:
     /// by the Black stones of a frame with no unknown cell, by any other frame, and by order.
     complete: Vec<Option<usize>>,
-    partial: HashMap<Frame, usize>,
+    partial: HashMap<Border, usize>,
     numbers: HashMap<Order, usize>,
     truths: Vec<Truths>,
 }
@@ -81,30 +81,30 @@ impl Shape {
 
     pub fn new(empty: Vec<Offset>) -> Self {
         assert!(empty.len() <= Truths::MAX_EMPTY);
-        let frame =
+        let border =
             Pattern::new(Claim::Dead, empty.iter().map(|&at| (at, Mark::Subject))).unknown_cells();
         Self {
-            region: Region::new(&empty, &frame),
-            complete: vec![None; 1 << frame.len()],
+            local_board: LocalBoard::new(&empty, &border),
+            complete: vec![None; 1 << border.len()],
             partial: HashMap::new(),
             numbers: HashMap::new(),
             truths: Vec::new(),
             empty,
-            frame,
+            border,
         }
     }
 
     /// Every frame, for a small shape.
-    pub fn frames(&self) -> Vec<Frame> {
-        let subsets = || 0..1 << self.frame.len();
-        let pairs = subsets().flat_map(|black| subsets().map(move |white| Frame { black, white }));
-        pairs.filter(|frame| frame.black & frame.white == 0).collect()
+    pub fn borders(&self) -> Vec<Border> {
+        let subsets = || 0..1 << self.border.len();
+        let pairs = subsets().flat_map(|black| subsets().map(move |white| Border { black, white }));
+        pairs.filter(|border| border.black & border.white == 0).collect()
     }
 
     /// Each distinct orientation: the empty cells, and the frame.
     pub fn orientations(&self) -> Vec<[Vec<Offset>; 2]> {
         let turned = |symmetry| {
-            [&self.empty, &self.frame]
+            [&self.empty, &self.border]
                 .map(|cells| cells.iter().map(|at| at.turned(symmetry)).collect::<Vec<_>>())
         };
         let mut seen = BTreeSet::new();
@@ -122,56 +122,57 @@ impl Shape {
         grid: &Grid,
         origin: Cell,
         color: Color,
-    ) -> Option<Frame> {
-        let [empty, frame] = cells;
+    ) -> Option<Border> {
+        let [empty, border] = cells;
         let stones = |mark| {
-            let has = frame.iter().rev().map(|&at| grid.has(origin, color, (at, mark)));
+            let has = border.iter().rev().map(|&at| grid.has(origin, color, (at, mark)));
             has.fold(0, |bits, has| bits << 1 | u32::from(has))
         };
         empty.iter().all(|&at| grid.has(origin, color, (at, Mark::Carrier))).then(|| {
             let black = stones(Mark::Black);
-            Frame { black, white: stones(Mark::White) & !black }
+            Border { black, white: stones(Mark::White) & !black }
         })
     }
 
-    /// Keeps the `statements` that are true in `frame`.
-    pub fn retain_true(&mut self, frame: Frame, statements: &mut Vec<Statement>) {
+    /// Keeps the `statements` that are true in `border`.
+    pub fn retain_true(&mut self, border: Border, statements: &mut Vec<Statement>) {
         // Most fail as soon as the unknown cells take one colour, which is much cheaper to try.
-        let (all, Frame { black, white }) = (self.all_frame_cells(), frame);
-        let extremes = [Frame { black, white: all & !black }, Frame { black: all & !white, white }];
-        for frame in extremes.into_iter().chain([frame]) {
+        let (all, Border { black, white }) = (self.all_border_cells(), border);
+        let extremes =
+            [Border { black, white: all & !black }, Border { black: all & !white, white }];
+        for border in extremes.into_iter().chain([border]) {
             if statements.is_empty() {
                 return;
             }
-            let number = self.order_number(frame);
+            let number = self.order_number(border);
             self.truths[number].retain_true(statements);
         }
     }
 
-    pub fn holds(&mut self, frame: Frame, statement: Statement) -> bool {
+    pub fn holds(&mut self, border: Border, statement: Statement) -> bool {
         let mut statements = vec![statement];
-        self.retain_true(frame, &mut statements);
+        self.retain_true(border, &mut statements);
         !statements.is_empty()
     }
 
-    fn all_frame_cells(&self) -> u32 {
-        (1 << self.frame.len()) - 1
+    fn all_border_cells(&self) -> u32 {
+        (1 << self.border.len()) - 1
     }
 
-    fn order_number(&mut self, frame: Frame) -> usize {
-        let unknown = self.all_frame_cells() & !(frame.black | frame.white);
+    fn order_number(&mut self, border: Border) -> usize {
+        let unknown = self.all_border_cells() & !(border.black | border.white);
         if unknown == 0 {
-            let known = self.complete[frame.black as usize];
+            let known = self.complete[border.black as usize];
             let number =
-                known.unwrap_or_else(|| self.number(self.region.order(frame.black.into())));
-            return *self.complete[frame.black as usize].insert(number);
+                known.unwrap_or_else(|| self.number(self.local_board.order(border.black.into())));
+            return *self.complete[border.black as usize].insert(number);
         }
-        if let Some(&number) = self.partial.get(&frame) {
+        if let Some(&number) = self.partial.get(&border) {
             return number;
         }
         let cell = 1 << unknown.trailing_zeros();
-        let black = self.order_number(Frame { black: frame.black | cell, ..frame });
-        let white = self.order_number(Frame { white: frame.white | cell, ..frame });
+        let black = self.order_number(Border { black: border.black | cell, ..border });
+        let white = self.order_number(Border { white: border.white | cell, ..border });
         let number = if black == white {
             black
         } else {
@@ -179,7 +180,7 @@ impl Shape {
             order.restrict(&self.truths[white].order);
             self.number(order)
         };
-        self.partial.insert(frame, number);
+        self.partial.insert(border, number);
         number
     }
 
@@ -190,23 +191,23 @@ impl Shape {
         })
     }
 
-    /// `frame` with stones taken out for as long as the true `statement` stays true.
-    pub fn loosened(&mut self, frame: Frame, statement: Statement) -> Frame {
-        (0..self.frame.len()).fold(frame, |frame, index| {
-            let looser = frame.without(1 << index);
-            if looser != frame && self.holds(looser, statement) { looser } else { frame }
+    /// `border` with stones taken out for as long as the true `statement` stays true.
+    pub fn loosened(&mut self, border: Border, statement: Statement) -> Border {
+        (0..self.border.len()).fold(border, |border, index| {
+            let looser = border.without(1 << index);
+            if looser != border && self.holds(looser, statement) { looser } else { border }
         })
     }
 
-    pub fn pattern(&self, frame: Frame, statement: Statement) -> Pattern {
+    pub fn pattern(&self, border: Border, statement: Statement) -> Pattern {
         let empty = self.empty.iter().enumerate().map(|(index, &at)| match 1 << index {
             bit if statement.subjects & bit != 0 => (at, Mark::Subject),
             bit if statement.reply == bit => (at, Mark::Reply),
             _ => (at, Mark::Carrier),
         });
         let stones =
-            [(frame.black, Mark::Black), (frame.white, Mark::White)].map(|(bits, mark)| {
-                let cells = self.frame.iter().enumerate();
+            [(border.black, Mark::Black), (border.white, Mark::White)].map(|(bits, mark)| {
+                let cells = self.border.iter().enumerate();
                 cells
                     .filter(move |(index, _)| bits >> index & 1 != 0)
                     .map(move |(_, &at)| (at, mark))

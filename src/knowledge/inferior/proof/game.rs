@@ -8,12 +8,12 @@ use super::Order;
 
 /// The stones so far on a region's empty cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Local {
+pub struct LocalGame {
     pub black: u16,
     pub white: u16,
 }
 
-impl Local {
+impl LocalGame {
     fn with_black(self, cell: u16) -> Self {
         Self { black: self.black | cell, ..self }
     }
@@ -42,16 +42,16 @@ impl<'a> Comparer<'a> {
 
     /// Whether, on any board and for either mover, Black wins with `upper` if with `lower`.
     /// `None` if the budget ran out first.
-    pub fn proves_at_most(&mut self, lower: Local, upper: Local) -> Option<bool> {
+    pub fn proves_at_most(&mut self, lower: LocalGame, upper: LocalGame) -> Option<bool> {
         let proved = self.at_most(lower, upper);
         (proved || self.known.len() < Self::BUDGET).then_some(proved)
     }
 
-    fn free(&self, game: Local) -> u16 {
+    fn free(&self, game: LocalGame) -> u16 {
         self.cells() & !(game.black | game.white)
     }
 
-    fn at_most(&mut self, lower: Local, upper: Local) -> bool {
+    fn at_most(&mut self, lower: LocalGame, upper: LocalGame) -> bool {
         let (lower_free, upper_free) = (self.free(lower), self.free(upper));
         let stone_for_stone = lower.black & !upper.black == 0 && upper.white & !lower.white == 0;
         if stone_for_stone || self.order.at_most(lower.black | lower_free, upper.black) {
@@ -78,7 +78,7 @@ impl<'a> Comparer<'a> {
 
     /// Whether Black wins `upper` moving first whenever Black wins `lower` moving second. The
     /// answer is most often to copy the `last` move.
-    fn answers(&mut self, lower: Local, upper: Local, last: u16) -> bool {
+    fn answers(&mut self, lower: LocalGame, upper: LocalGame, last: u16) -> bool {
         let (lower_free, upper_free) = (self.free(lower), self.free(upper));
         if lower_free | upper_free == 0 {
             return self.order.at_most(lower.black, upper.black);

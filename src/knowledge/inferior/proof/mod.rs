@@ -8,8 +8,8 @@
 mod game;
 mod order;
 
-pub(super) use game::{Comparer, Local};
-pub(super) use order::{Order, Region};
+pub(super) use game::{Comparer, LocalGame};
+pub(super) use order::{LocalBoard, Order};
 
 use crate::knowledge::pattern::{Claim, Mark, Pattern};
 
@@ -50,12 +50,12 @@ pub fn prove(pattern: &Pattern) -> Result<(), Unproved> {
     {
         return Err(Unproved::TooLarge);
     }
-    let frame: Vec<_> = unknown.iter().copied().chain(pattern.marked(Mark::Black)).collect();
-    let region = Region::new(&empty, &frame);
-    let black = (1 << frame.len()) - (1 << unknown.len());
+    let border: Vec<_> = unknown.iter().copied().chain(pattern.marked(Mark::Black)).collect();
+    let local_board = LocalBoard::new(&empty, &border);
+    let black = (1 << border.len()) - (1 << unknown.len());
     let mut order = Order::indifferent(empty.len());
     for colouring in 0..1 << unknown.len() {
-        order.restrict(&region.order(black | colouring));
+        order.restrict(&local_board.order(black | colouring));
     }
 
     let bit = |at| 1 << empty.iter().position(|&cell| cell == at).expect("the cell is empty");
@@ -73,7 +73,7 @@ pub fn prove(pattern: &Pattern) -> Result<(), Unproved> {
 impl Statement {
     pub fn prove(self, comparer: &mut Comparer<'_>) -> Result<(), Unproved> {
         let Self { claim, subjects, reply } = self;
-        let game = |black, white| Local { black, white };
+        let game = |black, white| LocalGame { black, white };
         let (lower, upper) = match claim {
             Claim::Dead => (game(subjects, 0), game(0, subjects)),
             Claim::Captured | Claim::PermanentlyInferior => (game(subjects, 0), game(0, 0)),

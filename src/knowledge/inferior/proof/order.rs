@@ -3,15 +3,15 @@
 use crate::knowledge::pattern::Offset;
 
 /// Some empty cells, and the frame of cells around them that may be Black.
-pub struct Region {
+pub struct LocalBoard {
     empty: usize,
     /// The neighbours of each cell, with the empty cells in the lowest bits.
     beside: Vec<u64>,
 }
 
-impl Region {
-    pub fn new(empty: &[Offset], frame: &[Offset]) -> Self {
-        let cells = [empty, frame].concat();
+impl LocalBoard {
+    pub fn new(empty: &[Offset], border: &[Offset]) -> Self {
+        let cells = [empty, border].concat();
         let beside = |at: &Offset| {
             let neighbours = (0..).zip(&cells).filter(|(_, cell)| (**cell - *at).length() == 1);
             neighbours.map(|(bit, _)| 1 << bit).sum()
@@ -19,14 +19,14 @@ impl Region {
         Self { empty: empty.len(), beside: cells.iter().map(beside).collect() }
     }
 
-    /// The order when exactly the frame cells in `black_frame` are Black. A filling is at most
+    /// The order when exactly the frame cells in `black_border` are Black. A filling is at most
     /// another if the other joins every two frame stones that it does.
-    pub fn order(&self, black_frame: u64) -> Order {
-        let frame = black_frame << self.empty;
+    pub fn order(&self, black_border: u64) -> Order {
+        let border = black_border << self.empty;
         let mut partitions: Vec<Vec<u64>> = Vec::new();
         let mut blocks = Vec::new();
         let mut classify = |filling| {
-            self.partition(frame, frame | filling, &mut blocks);
+            self.partition(border, border | filling, &mut blocks);
             partitions.iter().position(|known| *known == blocks).unwrap_or_else(|| {
                 partitions.push(blocks.clone());
                 partitions.len() - 1
@@ -49,19 +49,19 @@ impl Region {
         }
     }
 
-    /// Sorts the `frame` stones into the blocks that the `black` stones join.
-    fn partition(&self, mut frame: u64, black: u64, blocks: &mut Vec<u64>) {
+    /// Sorts the `border` stones into the blocks that the `black` stones join.
+    fn partition(&self, mut border: u64, black: u64, blocks: &mut Vec<u64>) {
         blocks.clear();
-        while frame != 0 {
-            let first = frame & frame.wrapping_neg();
+        while border != 0 {
+            let first = border & border.wrapping_neg();
             let (mut reached, mut pending) = (first, first);
             while pending != 0 {
                 let fresh = self.beside[pending.trailing_zeros() as usize] & black & !reached;
                 reached |= fresh;
                 pending = pending & (pending - 1) | fresh;
             }
-            blocks.push(reached & frame);
-            frame &= !reached;
+            blocks.push(reached & border);
+            border &= !reached;
         }
     }
 }

@@ -98,7 +98,7 @@ impl fmt::Display for Score {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Line {
+pub struct BookEntry {
     /// Every move is proved to lose. That the listed ones lose proves nothing.
     pub lost: bool,
     /// The position is proved, but too slowly to do it again in a game.
@@ -107,7 +107,7 @@ pub struct Line {
     pub moves: Vec<Score>,
 }
 
-impl Line {
+impl BookEntry {
     pub fn worth(&self) -> Worth {
         let best = self.moves.iter().map(|score| score.worth);
         if self.lost { Worth::Loss } else { best.fold(Worth::Estimate(0), Worth::max) }

@@ -11,9 +11,9 @@ const MAX_CAPTURED_BY_MOVE: usize = 2;
 
 /// Inferior-cell analysis with a set of proved patterns. Clones share the patterns.
 #[derive(Clone)]
-pub struct Inferior(pub(super) Arc<Stock>);
+pub struct Inferior(pub(super) Arc<CompiledPatterns>);
 
-pub(super) struct Stock {
+pub(super) struct CompiledPatterns {
     /// Anchored on their most central empty cell.
     pub fills: Matcher,
     /// How far a new stone can be from the anchor of a fill that it completes.
@@ -37,7 +37,7 @@ impl Inferior {
         patterns.sort_by_key(|pattern| (pattern.claim(), pattern.empty_cells().count()));
         let (fills, prunings) = patterns.split_at(patterns.partition_point(|p| p.claim().fills()));
         let captures: Vec<_> = fills.iter().flat_map(capturing_moves).collect();
-        Self(Arc::new(Stock {
+        Self(Arc::new(CompiledPatterns {
             fills: Matcher::new(fills.iter().map(|fill| (fill, centre(fill)))),
             fill_reach: fills.iter().map(|fill| fill.reach(centre(fill))).max().unwrap_or(0),
             prunings: Matcher::new(prunings.iter().flat_map(|pattern| {
