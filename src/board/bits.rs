@@ -1,4 +1,5 @@
-//! Sets of small numbers, as narrow as a position allows.
+//! Sets of small numbers in a fixed number of words. Hot code picks the fewest words that a
+//! position needs.
 
 use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
@@ -38,7 +39,8 @@ impl<const WORDS: usize> Bits<WORDS> {
         Self(self.0.map(|word| select_unpredictable(wanted, word, 0)))
     }
 
-    /// This set if `wanted`, or else the set that changes no intersection.
+    /// This set if `wanted`, or else [`Self::ALL`], which leaves an intersection unchanged. It has
+    /// no branch.
     pub fn or_all_unless(self, wanted: bool) -> Self {
         Self(self.0.map(|word| select_unpredictable(wanted, word, u64::MAX)))
     }
@@ -47,7 +49,8 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.intersects(Self::single(bit))
     }
 
-    /// The members of `within` that steps inside `within` reach from this set.
+    /// A flood fill. It returns the members of `within` that can be reached from this set without
+    /// leaving `within`. `step` gives the neighbours of a member.
     #[inline]
     pub fn flooded(self, within: Self, step: impl Fn(usize) -> Self) -> Self {
         let (mut reached, mut frontier) = (self & within, self & within);
@@ -98,7 +101,8 @@ impl<const WORDS: usize> Default for Bits<WORDS> {
     }
 }
 
-/// The derived comparison calls `memcmp`.
+/// This is written by hand because the derived comparison calls `memcmp`, which is slow for a few
+/// words.
 impl<const WORDS: usize> PartialEq for Bits<WORDS> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {

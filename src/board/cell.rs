@@ -8,7 +8,8 @@ use super::{ParseError, Size};
 pub struct Cell(u16);
 
 impl Cell {
-    /// One unused column keeps a shifted bit from wrapping into the next row.
+    /// The distance between the indices of two rows. It leaves one column unused, so that a shifted
+    /// bit cannot wrap into the next row.
     pub(crate) const STRIDE: usize = Size::MAX_SIDE + 1;
     /// The length of an array indexed by [`Cell::index`].
     pub(crate) const INDICES: usize = Self::STRIDE * Size::MAX_SIDE;

@@ -91,8 +91,8 @@ impl CellSet {
 
     /// The cells of `within` that are in this set or beside it.
     pub(crate) fn grown(self, within: Self) -> Self {
-        // The two neighbours in the row below are one step from the pair (left, self), and the
-        // two above from the pair (self, right).
+        // The two neighbours below a cell lie directly under the cell and under its left neighbour.
+        // The two above lie directly over the cell and over its right neighbour.
         let (with_left, with_right) = (self | self.lowered::<1>(), self | self.raised::<1>());
         let below = with_left.raised::<{ Cell::STRIDE }>();
         let above = with_right.lowered::<{ Cell::STRIDE }>();

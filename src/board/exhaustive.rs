@@ -14,7 +14,7 @@ pub fn seeded(seed: u64) -> TestRng {
     TestRng::seed_from_u64(seed)
 }
 
-/// A number from the environment, by which a long run sets its size and seed.
+/// Reads a number from an environment variable. Long test runs set their size and seed this way.
 pub fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().expect("a whole number"))
 }

@@ -90,8 +90,9 @@ impl Game {
 
     /// Makes a move.
     ///
-    /// Clients disagree about the word `swap-pieces`. If White moves again right after it, a swap
-    /// of sides was meant, and the first stone is where Black put it.
+    /// Clients disagree about the meaning of `swap-pieces`. If White moves again right after it,
+    /// the client meant a swap of sides. The first stone then goes back to where Black put it, and
+    /// the game records [`Move::SwapSides`].
     ///
     /// # Errors
     /// The move is illegal; the game is then unchanged.

@@ -1,7 +1,7 @@
 use super::{Cell, Color, Size};
 
-/// One of the four symmetries of Hex: a transposition, which exchanges the colours, or not, and
-/// then a half turn or not.
+/// One of the four symmetries of Hex. It may transpose the board, which exchanges the colours, and
+/// may then give it a half turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Orientation {
     transposed: bool,

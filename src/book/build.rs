@@ -1,4 +1,5 @@
-//! Grows a book in rounds: the frontier names positions, and each thread judges one at a time.
+//! Grows a book in rounds. In each round `frontier.rs` chooses some positions, and each thread's
+//! [`Judge`] searches or solves one of them at a time.
 //!
 //! The book is the whole state of a build, so a saved book resumes it.
 
@@ -18,23 +19,26 @@ use crate::solver::Solver;
 
 pub struct BuildParams {
     pub size: Size,
-    /// Unfinished positions with stones to grow from. With none, every first move.
+    /// The positions to grow from, each unfinished and with at least one stone. If there are none,
+    /// the book grows from every first move.
     pub starts: Vec<(Board, Color)>,
-    /// Whether the most even first moves get the deepest lines, and not the strongest.
+    /// Whether the book is for the swap rule. The most even first moves then get the deepest lines,
+    /// in place of the strongest.
     pub swap: bool,
-    /// Solves each position, in place of searching it.
+    /// Whether to solve each position, in place of searching it.
     pub prove: bool,
     /// A proof is hard if a solver with an empty table needs more positions than this.
     pub easy_nodes: u64,
-    /// The positions at which the book is done. The roots are added in any case.
+    /// The build ends when the book has this many positions. The starting positions are added in
+    /// any case.
     pub positions: usize,
-    /// The most stones in a position beyond the roots.
+    /// The most stones in any position but a starting one.
     pub depth: usize,
-    /// The most moves that one search adds to a line.
+    /// The most moves that one search adds to an entry.
     pub width: usize,
     pub threads: usize,
     pub seed: u64,
-    /// Those of each search, which `max_games` limits.
+    /// The settings of each search. Its length is set by `max_games`.
     pub settings: Settings,
     pub network: Network,
 }
@@ -65,15 +69,16 @@ impl<'a> Builder<'a> {
         self.judged
     }
 
-    /// The positions in the book, and those that the build is known to be heading for.
+    /// The number of positions in the book, and the number that it is expected to reach.
     pub fn progress(&self) -> (usize, usize) {
         let done = self.book.positions();
         let planned = if self.params.positions == usize::MAX { 0 } else { self.params.positions };
         (done, planned.max(done + self.pending))
     }
 
-    /// Builds until the params is met or `control` says stop. `observe` is called after each
-    /// position, and four times a second; an error from it ends the build.
+    /// Builds until the book is as large as the parameters ask, nothing is left to add, or
+    /// `control` says stop. `observe` is called after each position, and four times a second; an
+    /// error from it ends the build.
     pub fn run<E: From<BookError>>(
         &mut self,
         solver: &Solver,
@@ -137,7 +142,8 @@ impl<'a> Builder<'a> {
         });
         if round.is_empty() {
             let room = params.positions.saturating_sub(book.positions());
-            // Values steer the next round, so it is short; but each round walks the whole book.
+            // Short rounds let new values steer the next choice. But choosing walks the whole book,
+            // so rounds get longer as the book grows.
             let count = room.min(2 * params.threads + book.positions() / 100);
             round = if params.prove {
                 book.to_prove(params)

@@ -3,8 +3,8 @@
 use super::{Score, Worth};
 use crate::board::{CellSet, Size};
 
-/// The win rate that a move is credited with for each e-fold of the work behind it. It favours
-/// sure values over lucky ones, and lines in which the book goes on.
+/// A move's win rate gets a bonus of this much times the logarithm of the simulations behind it.
+/// That favours sure values over lucky ones, and lines in which the book goes on.
 const WORK_WEIGHT: f64 = 0.01;
 
 /// The proved wins, or else the estimates within `margin` of the best.
@@ -19,7 +19,8 @@ pub fn even_openings(scores: &[Score], size: Size, margin: f64) -> Vec<Score> {
     if !estimates.is_empty() {
         return estimates;
     }
-    // Every proved opening loses to the right answer, which is hardest to see where wins meet losses.
+    // Under the swap rule, every proved opening loses to the right decision. That decision is
+    // hardest to make where winning cells border on losing ones.
     let wins = scores.iter().filter(|score| score.worth == Worth::Win);
     let wins: CellSet = wins.map(|score| score.cell).collect();
     let losses = size.cells() - wins;

@@ -71,7 +71,7 @@ impl From<Worth> for Value {
 pub struct Score {
     pub cell: Cell,
     pub worth: Worth,
-    /// The simulations that an estimate rests on; 0 for a proof.
+    /// The simulations that an estimate rests on. It is 0 for a proof.
     pub work: u64,
 }
 
@@ -99,11 +99,12 @@ impl fmt::Display for Score {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BookEntry {
-    /// Every move is proved to lose. That the listed ones lose proves nothing.
+    /// Whether every legal move is proved to lose. `moves` need not list them all, so losses there
+    /// do not show this.
     pub lost: bool,
-    /// The position is proved, but too slowly to do it again in a game.
+    /// Whether the position's proof is too slow to find again during a game.
     pub hard: bool,
-    /// Best first.
+    /// The moves that were found, best first.
     pub moves: Vec<Score>,
 }
 
@@ -113,13 +114,14 @@ impl BookEntry {
         if self.lost { Worth::Loss } else { best.fold(Worth::Estimate(0), Worth::max) }
     }
 
-    /// The score of `cell`, a move that leads to this line's position.
+    /// The score of `cell`, a move that leads to this entry's position.
     pub fn score_of(&self, cell: Cell) -> Score {
         let work = self.moves.iter().map(|score| score.work).fold(0, u64::saturating_add);
         Score::new(cell, !self.worth(), work)
     }
 
-    /// Takes the better founded score of each move. None if two proofs disagree.
+    /// Merges two entries for one position. For each move it keeps a proof over an estimate, and
+    /// otherwise the estimate with more work. Returns None if two proofs disagree.
     pub fn joined(&self, other: &Self) -> Option<Self> {
         let mut moves = [&self.moves[..], &other.moves].concat();
         moves.sort_by_key(|one| (one.cell, Reverse((one.worth.is_proved(), one.work, one.worth))));

@@ -44,7 +44,7 @@ impl Book {
         written.map_err(|why| BookError::Write(path.into(), why))
     }
 
-    /// A fault comes with the number of its line.
+    /// Reads the text of a book. An error comes with the number of its line.
     pub fn parse(text: &str) -> Result<Self, (usize, String)> {
         let mut rows = (1..).zip(text.lines()).filter(|(_, row)| !row.trim().is_empty());
         let (mut last, header) = rows.next().unwrap_or((1, ""));
@@ -76,7 +76,7 @@ impl fmt::Display for Book {
     }
 }
 
-/// The number of positions.
+/// Checks the header, and returns the number of positions that it states.
 fn parse_header(header: &str) -> Result<usize, String> {
     let count = match header.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
         [NAME, version, "positions", count] if version.parse() == Ok(VERSION) => count.parse().ok(),
@@ -98,7 +98,7 @@ fn row_body(key: &Key, entry: &BookEntry) -> String {
     body
 }
 
-/// One changed letter would otherwise make a false proof.
+/// Each line has a checksum, because one changed letter could otherwise make a false proof.
 fn checksum(body: &str) -> String {
     format!("{:08x}", crc32fast::hash(body.as_bytes()))
 }
@@ -126,7 +126,8 @@ pub(super) fn parse_row(row: &str) -> Result<(Key, BookEntry), String> {
     Ok((key, entry))
 }
 
-/// Takes the move's cell out of `free`.
+/// Reads a move and its value. Its cell must be in `free`, and is taken out so that it cannot be
+/// listed twice.
 fn parse_move(word: &str, free: &mut CellSet) -> Result<Score, String> {
     let parse = || {
         let (cell, value) = word.split_once('=')?;

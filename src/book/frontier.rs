@@ -1,4 +1,8 @@
-//! Which positions a build turns to next.
+//! Chooses the positions that a build adds next.
+//!
+//! The builder imagines games against the book, and adds the positions that they are likeliest to
+//! reach. The *cost* of a move is minus the logarithm of the chance that it is played, so the costs
+//! along a line add up, and the cheapest position is the likeliest.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -9,10 +13,10 @@ use super::key::Key;
 use super::{Book, BuildParams, Score, Worth};
 use crate::board::{Board, Cell, Color};
 
-/// A cost is minus the logarithm of the chance that a game gets there. Each move also costs this
-/// much, so that no forced line runs away with the build.
+/// An extra cost for every move, so that a forced line cannot take up the whole build.
 const PLY_COST: f64 = 0.2;
-/// What it would cost to give up a whole game with the first move. Players differ most there.
+/// The sensitivity of the first move, as in [`Turn::sensitivity`]. It is low because players differ
+/// most in their first moves.
 const OPENER_SENSITIVITY: f64 = 15.0;
 
 /// Who is to move in a game against the book.
@@ -27,14 +31,16 @@ impl Turn {
         if self == Self::Book { Self::Opponent } else { Self::Book }
     }
 
-    /// What it would cost to give up a whole game. The book all but keeps to its choice in play.
+    /// How fast a move's cost grows with the win rate that it gives up. It is higher for the book,
+    /// which nearly always plays its best move, than for the opponent.
     fn sensitivity(self) -> f64 {
         if self == Self::Book { 150.0 } else { 50.0 }
     }
 
-    /// The line's unproved moves, and the cost of each.
+    /// The entry's unproved moves, and the cost of each.
     fn costs(self, entry: &BookEntry, params: &BuildParams) -> Vec<(Cell, f64)> {
-        // A deep line draws the book as it does in play, but is no likelier for the opponent.
+        // The book prefers moves with much work behind them, as it does in play. The opponent does
+        // not know which lines are deep, so it gets no bonus beyond the work of one search.
         let most_work =
             if self == Self::Book { u64::MAX } else { params.settings.limits.max_games };
         let appeal = |score: &Score| {
@@ -79,6 +85,7 @@ struct Queue {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Expansion {
+    /// Search the position if it has no entry, and otherwise go on to its moves.
     Enter(Key, Turn),
     /// Search the position again, without the moves that it lists.
     Widen(Key),
@@ -143,9 +150,11 @@ impl Book {
         found
     }
 
-    /// The shallowest positions still to prove: the roots, and then the winner's turns in every
-    /// defence against a hard proof. When there is none, the book holds a winning strategy up to
-    /// positions that the solver finishes within a move's time.
+    /// The shallowest positions that are still to be proved. These are the starting positions, and
+    /// then the position after each defence against a hard proof.
+    ///
+    /// Once none is left, the book holds a winning strategy as far as positions that the solver can
+    /// finish within the time of a move.
     pub(super) fn to_prove(&self, params: &BuildParams) -> Vec<Key> {
         let (mut pending, mut seen, mut found) = (params.roots(), HashSet::new(), Vec::new());
         while let Some(key) = pending.pop() {

@@ -1,4 +1,4 @@
-//! One thread of a build: it turns a position into a line.
+//! One thread of a build. It searches or solves a position, and returns the entry for it.
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -24,7 +24,8 @@ pub struct Judge<'a> {
     control: &'a Control,
     /// Shared by all threads, so that one proof helps the next.
     solver: &'a Solver,
-    /// Emptied for each position: it stands for the solver of an engine in a game.
+    /// This solver is emptied before each position, like that of an engine in a game. A proof that
+    /// it cannot find within `easy_nodes` is hard.
     fresh_solver: Solver,
     searcher: Searcher,
     workspaces: Vec<Workspace>,
@@ -39,7 +40,8 @@ impl<'a> Judge<'a> {
         Self { params, control, solver, fresh_solver, searcher, workspaces }
     }
 
-    /// What the position adds to `known`, its line so far. None if the control said stop.
+    /// Searches or solves the position, and returns what to add to `known`, its entry so far.
+    /// Returns None if the control said stop.
     pub fn judge(&mut self, key: &Key, known: &BookEntry) -> Option<BookEntry> {
         let board = key.board();
         if board.winner() == Some(!MOVER) {
@@ -92,7 +94,8 @@ impl<'a> Judge<'a> {
             return Some(proved(board, &proof));
         }
         let (best, others) = report.candidates.split_first()?;
-        // The highest of several thin estimates is mostly luck, and would become the position's.
+        // The highest of several estimates from few visits is mostly luck, and negamax would make
+        // it the value of the position. So no estimate may exceed that of the most visited move.
         let open = report.candidates.iter().filter(|one| matches!(one.value, Value::Estimate(_)));
         let cap = open.max_by_key(|one| one.visits).unwrap_or(best).value;
         let score = |one: &Candidate| match (Worth::from(one.value), Worth::from(cap)) {

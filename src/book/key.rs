@@ -8,7 +8,8 @@ use crate::board::{Board, Cell, Color, Orientation, ParseError};
 /// No position in a book has more stones, so later moves of a game cost no probe.
 pub const MAX_STONES: usize = 60;
 
-/// A position with Black to move, turned so that its stones come first in reading order.
+/// A position with Black to move. Of the board and its half turn, it is the one whose stones come
+/// first in row order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(Board);
 

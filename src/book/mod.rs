@@ -1,9 +1,9 @@
 //! Opening books: their format, the choice of a move, and the builder.
 //!
-//! A book has a line for each position that was searched or solved, with the moves that were found
-//! there. A move that leads to another line takes its value from it, by negamax. The builder grows
-//! the book by drop-out expansion (Lincke, "Strategies for the automatic construction of opening
-//! books", 2000).
+//! A book has an entry for each position that was searched or solved, which lists the moves found
+//! there. A move that leads to another entry takes its value from that entry, by negamax. The
+//! builder grows the book by drop-out expansion (Lincke, "Strategies for the automatic construction
+//! of opening books", 2000).
 //!
 //! Invariant: a proof comes from knowledge or the solver, and no estimate ever becomes one.
 

@@ -63,12 +63,13 @@ impl Source {
         self.entry(board, mover).map_or_else(Vec::new, |entry| entry.moves)
     }
 
-    /// The value for `mover` of a position that has a line.
+    /// The value of the position for `mover`, if it has an entry.
     pub fn worth(&self, board: &Board, mover: Color) -> Option<Worth> {
         self.entry(board, mover).map(|entry| entry.worth())
     }
 
-    /// Whether the position is proved lost for `mover`, by its own line or by a move that leads here.
+    /// Whether the position is proved lost for `mover`, either by its own entry or because the book
+    /// lists a winning move that leads to it.
     pub fn is_lost(&self, board: &Board, mover: Color) -> bool {
         let came_by_a_win = |cell| {
             let mut before = *board;
@@ -80,7 +81,7 @@ impl Source {
             || board.stones(!mover).iter().any(came_by_a_win)
     }
 
-    /// The position's line, with the cells of `board`.
+    /// The position's entry, with its moves turned back to the orientation of `board`.
     fn entry(&self, board: &Board, mover: Color) -> Option<BookEntry> {
         if board.occupied().len() > MAX_STONES {
             return None;

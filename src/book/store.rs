@@ -33,7 +33,8 @@ impl Book {
             merged.add(key, &entry)?;
         }
         merged.back_up()?;
-        // A lost position lists no move, so backing up does not meet its children.
+        // A position and the one after it cannot both be lost. Backing up misses that
+        // contradiction, because a lost position lists no moves.
         let is_lost = |key: Key| merged.entries.get(&key).is_some_and(|entry| entry.lost);
         match merged.entries.keys().find(|key| is_lost(**key) && key.children().any(is_lost)) {
             Some(key) => Err(BookError::Contradiction(key.to_string())),
@@ -47,7 +48,7 @@ impl Book {
         Ok(())
     }
 
-    /// Gives each move the value of the line that it leads to, if there is one.
+    /// Gives each move the value of the entry that it leads to, if there is one.
     pub(super) fn back_up(&mut self) -> Result<(), BookError> {
         let mut keys: Vec<_> = self.entries.keys().copied().collect();
         keys.sort_by_cached_key(|key| Reverse(key.stones()));

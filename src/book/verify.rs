@@ -8,7 +8,8 @@ use super::{Book, Score, Worth};
 use crate::board::Color;
 use crate::solver::{SolveRequest, Solver};
 
-/// That a position is lost, or that one of its moves wins or loses.
+/// One result that the book states as proved: that a position is lost, or that one of its moves
+/// wins or loses.
 pub struct ClaimedProof {
     key: Key,
     score: Option<Score>,
@@ -40,7 +41,7 @@ impl ClaimedProof {
     }
 }
 
-/// Writes the claim as its line has it.
+/// Writes the claim as it appears in the book's file.
 impl fmt::Display for ClaimedProof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.score {

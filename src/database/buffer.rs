@@ -11,12 +11,13 @@ use parking_lot::Mutex;
 use super::store::{Change, Snapshot, Store};
 use super::{DatabaseFault as Fault, entry};
 
-/// The most that `fresh` or `writing` holds. Both, with redb's cache, stay within 25 MB.
+/// The most bytes that `fresh` or `writing` may hold. Together with redb's cache, they stay within
+/// 25 MB.
 const FULL_BYTES: usize = 4 << 20;
 /// What an entry takes beyond its bytes: two vectors, their allocations and the map's slack.
 const ENTRY_OVERHEAD: usize = 128;
 
-/// Sorted, so that a checkpoint visits each page of the file once.
+/// Keys and values. They are sorted so that a checkpoint visits each page of the file once.
 type Batch = BTreeMap<Vec<u8>, Vec<u8>>;
 
 pub(super) struct Buffered {
@@ -52,8 +53,8 @@ impl Buffered {
         stored.get(key)
     }
 
-    /// Returns whether the buffer is half full, so that a checkpoint should start. If the disk
-    /// has fallen so far behind that the buffer is full, this waits for it.
+    /// Adds a proof, and returns whether the buffer is half full, so that a checkpoint should
+    /// start. If the disk has fallen so far behind that the buffer is full, this waits for it.
     pub fn put(&self, key: Vec<u8>, mut value: Vec<u8>) -> Result<bool, Fault> {
         self.health()?;
         let mut layers = self.layers.lock();
@@ -106,7 +107,7 @@ impl Buffered {
         Arc::clone(&self.layers.lock().stored)
     }
 
-    /// Keeps a failure for the next checkpoint to report.
+    /// Returns the value in `result`, or keeps its failure for the next checkpoint to report.
     pub fn note<T>(&self, result: Result<T, Fault>) -> Option<T> {
         result.map_err(|fault| self.failure.get_or_init(|| fault)).ok()
     }

@@ -6,7 +6,8 @@ use super::DatabaseFault;
 use crate::board::{Board, Cell, Color, Orientation, Size};
 use crate::solver::Solved;
 
-/// A position turned so that Black is to move and its key is the smaller of the two rotations'.
+/// A position in the form in which it is stored. Black is to move, and of the board and its half
+/// turn, it is the one with the smaller key.
 pub(super) struct Canonical {
     pub key: Vec<u8>,
     board: Board,
@@ -49,7 +50,8 @@ pub(super) fn read(key: &[u8], value: &[u8]) -> Result<(Board, Solved), Database
     Ok((board, decode(&board, value)?))
 }
 
-/// The more useful of two values for one key. The choice does not depend on their order.
+/// The more useful of two values for one key: the one with a move, then with the smaller proof set,
+/// then with more work. The choice does not depend on their order, so neither does a merge.
 pub(super) fn better<'a>(key: &[u8], a: &'a [u8], b: &'a [u8]) -> Result<&'a [u8], DatabaseFault> {
     let (board, first) = read(key, a)?;
     let second = decode(&board, b)?;

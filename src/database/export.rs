@@ -9,7 +9,7 @@ use super::{DatabaseFault as Fault, EntryVisitor, FORMAT, entry};
 use crate::files::{Draft, FileKind};
 
 pub(super) const MAGIC: &[u8] = FileKind::EXPORT_MAGIC;
-/// Stands where a record would begin; no key is this long.
+/// Marks the end of the records. A record begins with a length of key, and no key is this long.
 const END: u8 = u8::MAX;
 
 /// Writes the entries that `entries` visits, atomically, and returns their number.

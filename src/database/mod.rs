@@ -133,7 +133,8 @@ impl ProofStore for Database {
         self.proofs.note(position.decode(&value))
     }
 
-    /// It panics if the position has been proved for the other player, so that one proof is false.
+    /// Panics if the position has been proved for the other player, because one of the two proofs
+    /// is then false.
     fn put(&self, board: &Board, mover: Color, solved: Solved) {
         assert!(
             self.get(board, mover).is_none_or(|known| known.winner == solved.winner),

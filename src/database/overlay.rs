@@ -1,7 +1,7 @@
-//! A file as redb sees it when it must not change: writes stay in memory.
+//! A backend for redb that reads a file but never changes it, because writes stay in memory.
 //!
-//! redb writes to a file as it opens it, and must repair one that a killed process left. Behind
-//! this backend it can do both before we know whether the file is ours and whole.
+//! redb writes to a file as it opens it, and must repair one that a killed process left. With this
+//! backend it can do both before we know whether the file is ours and undamaged.
 
 use std::fs::File;
 use std::ops::Bound;
@@ -21,7 +21,7 @@ pub(super) struct Overlay {
 #[derive(Debug)]
 struct Changes {
     len: u64,
-    /// How much of the file has never been cut off.
+    /// The shortest length that redb has set. Bytes beyond it no longer come from the real file.
     kept: u64,
     /// Offsets and bytes, oldest first. Opening and closing write only a few pages.
     writes: Vec<(u64, Vec<u8>)>,

@@ -80,7 +80,8 @@ impl Store {
     /// Starts a change, which is undone unless it is committed.
     pub fn change(&self) -> Result<Change, Fault> {
         let mut transaction = self.0.begin_write().map_err(Fault::from_redb)?;
-        // With one phase, redb would take damage to the last commit for a crash and roll it back.
+        // After a one-phase commit, redb would mistake damage to the last commit for a crash, and
+        // roll it back without a word.
         transaction.set_two_phase_commit(true);
         Ok(Change { transaction, added: 0 })
     }
@@ -110,7 +111,7 @@ impl Snapshot {
         stored.map(|stored| Ok(unseal(key, stored.value())?.to_vec())).transpose()
     }
 
-    /// In the order of the keys.
+    /// Visits every entry, in the order of the keys.
     pub fn for_each(&self, visit: EntryVisitor<'_>) -> Result<(), Fault> {
         for item in self.0.iter().map_err(Fault::from_redb)? {
             let (key, stored) = item.map_err(Fault::from_redb)?;
@@ -152,7 +153,8 @@ impl Change {
     }
 }
 
-/// redb verifies its pages only on opening; this catches damage done since.
+/// Each proof has a checksum of its own, because redb verifies its pages only on opening. This
+/// catches damage done since then.
 fn checksum(key: &[u8], value: &[u8]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(key);

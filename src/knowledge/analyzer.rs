@@ -17,8 +17,9 @@ pub struct Analyzer {
     circuits: [Circuit; 2],
     stars: Vec<Pruned>,
     pruning: Pruning,
-    /// The moves last dropped for symmetry, and the empty cells, all of which that relied on.
+    /// The moves that the last open analysis dropped for symmetry.
     symmetric: CellSet,
+    /// The empty cells of that position. An argument by symmetry relies on all of them.
     empty: CellSet,
 }
 
@@ -43,8 +44,8 @@ impl Analyzer {
         &self.inferior
     }
 
-    /// Fills `board` in, decompositions included, and analyses it thoroughly. None if `stop` stopped the
-    /// work.
+    /// Fills `board` in, decompositions included, and analyses it with [`Effort::Thorough`].
+    /// Returns None if `stop` ended the work.
     pub fn analyze_board(
         &mut self,
         board: &Board,
@@ -65,14 +66,17 @@ impl Analyzer {
         }
     }
 
-    /// Analyses a `fill` that is at a fixed point, quickly, and leaves it as it is. None if `stop`
-    /// stopped the work.
+    /// Analyses a board that is already filled to a fixed point, with [`Effort::Quick`]. It fills
+    /// nothing more. Returns None if `stop` ended the work.
     pub fn analyze(&mut self, fill: &FillIn, mover: Color, stop: &dyn Stop) -> Option<Analysis> {
         self.analyze_with(fill, mover, &[!mover, mover], stop)
     }
 
-    /// The same with the connections of `colors` alone, built in that order. The verdict is true
-    /// whichever they are, but the other colour's connections and the resistances are stale after it.
+    /// Like [`Self::analyze`], but builds only the connections of `colors`, in that order.
+    ///
+    /// The verdict is true whichever colours are given. A colour that is left out keeps the
+    /// connections of some earlier position, so neither they nor the resistances may be read
+    /// afterwards.
     pub fn analyze_with(
         &mut self,
         fill: &FillIn,
@@ -85,7 +89,9 @@ impl Analyzer {
         Some(Analysis { fill: *fill, verdict })
     }
 
-    /// Builds the connections of `colors`, unless some decide the position first.
+    /// Builds the connections of each of `colors` in turn, and returns a proof as soon as some
+    /// connection between the edges wins. A semi is enough for the mover; the opponent needs a
+    /// full.
     fn connect(
         &mut self,
         fill: &FillIn,
@@ -137,13 +143,16 @@ impl Analyzer {
         Verdict::Open(Choices { consider, must_play, threat_carrier: carrier })
     }
 
-    /// The moves of must-play that the last open analysis pruned as inferior.
+    /// The moves inside the must-play that the last open analysis pruned as inferior.
     pub fn pruned(&self) -> &[Pruned] {
         self.pruning.pruned()
     }
 
-    /// After an open analysis: the cells to add to the opponent's proof set, on the filled board,
-    /// if the moves in `unrefuted` were skipped only because they were pruned.
+    /// The empty cells of the filled board on which the last open analysis relied to skip the moves
+    /// in `unrefuted`.
+    ///
+    /// Those moves get no refutation of their own. So if the position turns out to be lost, the
+    /// winner's proof set must include these cells, or the pruning might not hold in it.
     pub fn pruning_carrier(&self, unrefuted: CellSet) -> CellSet {
         if self.symmetric.is_empty() { self.pruning.carrier(unrefuted) } else { self.empty }
     }
@@ -161,14 +170,14 @@ impl Analyzer {
         &self.connections[color]
     }
 
-    /// After a survey or an open analysis: each colour's resistance from edge to edge.
+    /// Each colour's resistance from edge to edge. Call it after a survey or an open analysis.
     pub fn resistances(&mut self) -> [f32; 2] {
         Color::BOTH.map(|color| self.circuits[color].solve(&self.connections[color]))
     }
 
-    /// After a survey or an open analysis: replaces `out` by `cells`, which must be empty there,
-    /// each with the current through it in both colours' circuits. The highest comes first.
-    /// Returns the resistances.
+    /// Ranks the empty `cells` by the current through them in both colours' circuits, and returns
+    /// the resistances. `out` is replaced by the cells and their currents, the highest first. Call
+    /// it after a survey or an open analysis.
     pub fn rank(&mut self, cells: CellSet, out: &mut Vec<(Cell, f32)>) -> [f32; 2] {
         let resistances = self.resistances();
         let points = self.connections[Color::Black].points();

@@ -3,7 +3,10 @@
 use super::Proof;
 use crate::board::{Board, CellSet, Color};
 
-/// A player who wins even so wins the real board. The other player's win shows nothing.
+/// A board on which one player, the conceder, has given some empty cells to the opponent.
+///
+/// An extra stone never hurts in Hex. So a conceder who still wins also wins the real board, while
+/// a win by the opponent shows nothing.
 pub struct Concession {
     board: Board,
     /// None if no cell was given up.
@@ -24,7 +27,7 @@ impl Concession {
         &self.board
     }
 
-    /// A `proof` of the conceded board, if it holds on the real one too.
+    /// Takes a `proof` for the conceded board, and returns it if it holds on the real board too.
     pub fn accept(&self, proof: Proof) -> Option<Proof> {
         self.conceder.is_none_or(|conceder| conceder == proof.winner()).then_some(proof)
     }

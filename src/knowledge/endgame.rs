@@ -5,8 +5,11 @@ use crate::board::{Board, Cell, CellSet, Color};
 use crate::knowledge::inferior::FillKind;
 use crate::stop::Stop;
 
-/// A winning move for the player to move, whom `proof` shows to win the unfinished `board` with
-/// lasting fills. A proof with no key holds whoever moves, so the shortest chain is then filled.
+/// A winning move on the unfinished `board`. `proof` must show that the player to move wins, and
+/// must rest on lasting fills only.
+///
+/// A proof with no key holds whoever moves, so any move keeps the win. The move is then taken from
+/// the shortest chain, which brings the game to an end.
 pub fn finishing_move(board: &Board, proof: &Proof) -> Option<Cell> {
     let winner = proof.winner();
     let on_chain = |cells| next_on_shortest_chain(board, winner, cells);
@@ -17,7 +20,8 @@ pub fn finishing_move(board: &Board, proof: &Proof) -> Option<Cell> {
         .or_else(|| on_chain(board.empty_cells()))
 }
 
-/// A cell on a chain between the edges that needs the fewest new stones, all of them on `cells`.
+/// A cell of the shortest chain that `color` can complete with new stones on `cells` alone. The
+/// shortest chain is the one that needs the fewest new stones.
 pub fn next_on_shortest_chain(board: &Board, color: Color, cells: CellSet) -> Option<Cell> {
     let (stones, [start, end]) = (board.stones(color), board.size().edges(color));
     let mut reached = start.flooded(stones);
@@ -32,14 +36,18 @@ pub fn next_on_shortest_chain(board: &Board, color: Color, cells: CellSet) -> Op
 }
 
 impl Analyzer {
-    /// The loser's move that leaves the most to prove: no win that knowledge sees if possible, and
-    /// else the one with the largest carrier. Only the cells of `proof` can disturb the winner.
+    /// The loser's move that leaves the winner the most to prove.
+    ///
+    /// The best move is one after which knowledge sees no win. The next best leaves a win with the
+    /// largest carrier. Only cells that the winner needs are tried, since a move elsewhere leaves
+    /// the same win standing.
     pub fn stubborn_move(&mut self, board: &Board, proof: &Proof, stop: &dyn Stop) -> Option<Cell> {
         let winner = proof.winner();
         if let Some(threat) = completing_cells(board, winner).first() {
             return Some(threat);
         }
-        // The proof also holds every captured cell, so a connection on the bare board is tighter.
+        // The proof set includes every captured cell, so a connection on the unfilled board usually
+        // leaves fewer moves to try.
         let bare = self.survey(board, stop).and_then(|()| self.connections(winner).winning_full());
         let carrier = bare.unwrap_or(proof.carrier());
         let difficulty = |cell| {

@@ -1,4 +1,5 @@
-//! What one move decides: cheap enough for every node of the tree.
+//! Wins and forced moves that are one move deep. They are cheap enough to find at every node of the
+//! tree.
 
 use super::Proof;
 use crate::board::{Board, CellSet, Color};
@@ -7,9 +8,9 @@ use crate::knowledge::inferior::FillIn;
 /// The outlook of the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Immediate {
-    /// The player has a chain or completes one now, or the opponent cannot be stopped.
+    /// A chain is complete, or the mover can complete one, or the opponent has two ways to.
     Proved(Proof),
-    /// Every other move loses at once.
+    /// The moves to choose from. Every other move loses at once.
     Choices(CellSet),
 }
 

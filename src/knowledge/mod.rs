@@ -1,8 +1,16 @@
 //! All that is known about a position without search: a proof, or the moves worth trying.
 //!
-//! Joins inferior cells and virtual connections as in Henderson, "Playing and solving the game of
-//! Hex" (2010). Invariant: a [`Proof`] is true, and if the mover wins an open position, one of the
-//! moves to consider wins it. Resistance and two-distance are estimates, and only order moves.
+//! An [`Analyzer`] combines [`inferior`] cells with the virtual connections of [`connect`], as in
+//! Henderson, "Playing and solving the game of Hex" (2010). Resistance and two-distance are only
+//! estimates. They order moves and score positions, and never prove anything.
+//!
+//! Invariant: a [`Proof`] is true. If the player to move wins a position that is left open, then
+//! one of the moves to consider wins it.
+//!
+//! Diagrams in these modules use the grid of the pattern files, in which each row is shifted by
+//! half a cell. `B` and `W` are stones, `=` is Black's edge, and a cell that is not drawn may hold
+//! anything. Dots, lower-case letters and other marks are empty cells, unless the text says
+//! otherwise.
 
 mod analyzer;
 mod concession;

@@ -1,25 +1,30 @@
-//! Pairing strategies: pairs of cells such that one cell of each, whichever it is, joins two ends.
+//! Pairing strategies: disjoint pairs of cells, such that holding either cell of every pair joins
+//! two ends.
 //!
-//! The owner answers each enemy stone on its partner. The search looks for a *cut*, a set of cells
-//! that the opponent could still take and that parts the ends. Any pairing has a pair inside every
-//! cut, so only those pairs are tried. Invariant: pairs are returned only once no cut is left.
+//! The owner answers a stone on one cell of a pair by taking the other. The search adds one pair at
+//! a time. It looks for a *cut*: a set of cells that separates the ends, and that the opponent
+//! could still take despite the pairs so far. A complete pairing must have a pair inside that cut,
+//! so only those pairs are tried next.
+//!
+//! Invariant: pairs are returned only once no cut is left.
 
 use crate::board::{Cell, CellSet};
 
 /// The search for one pairing.
 pub struct Pairing {
-    /// The cells of an edge, or a stone.
+    /// Each end is given as the cells along an edge, or as one stone.
     pub ends: [CellSet; 2],
     pub stones: CellSet,
     pub carrier: CellSet,
-    /// The tests of connection left before the search gives up.
+    /// How many more times the search may test whether the ends are joined, before it gives up.
     pub budget: usize,
 }
 
 struct OutOfBudget;
 
 impl Pairing {
-    /// A pairing that holds `pairs`, which must be disjoint and inside the carrier.
+    /// Extends `pairs`, which must be disjoint and inside the carrier, to a complete pairing.
+    /// Returns None if there is none, or if the budget runs out.
     pub fn extend(mut self, mut pairs: Vec<[Cell; 2]>) -> Option<Vec<[Cell; 2]>> {
         self.complete(&mut pairs).ok()?.then(|| {
             pairs.sort_unstable();
@@ -49,7 +54,8 @@ impl Pairing {
         Ok(false)
     }
 
-    /// `own` with at least one cell of each pair, if such a set fails to join the ends.
+    /// Looks for a way to give the owner `own` and at least one cell of each pair, that still
+    /// leaves the ends apart. Returns the owner's cells if there is one.
     fn failing_choice(
         &mut self,
         own: CellSet,

@@ -1,11 +1,12 @@
-//! Shannon's electric circuit, with a wire for each pair that has a full (Anshelevich, 2002).
+//! Shannon's electric circuit, with a wire between two points that a full connection joins
+//! (Anshelevich, 2002).
 //!
-//! The circuit is solved by star-mesh elimination: Gaussian elimination that never subtracts, so
-//! single precision is enough.
+//! The circuit is solved by star-mesh elimination. That is a form of Gaussian elimination that
+//! never subtracts, so single precision is enough.
 
 use crate::knowledge::connect::{Connections, Point};
 
-/// Rows are padded to whole blocks, which the compiler turns into vector instructions.
+/// Rows are padded to a multiple of this length, so that the compiler can use vector instructions.
 const LANES: usize = 8;
 type Vector = [f32; LANES];
 
@@ -13,7 +14,7 @@ type Vector = [f32; LANES];
 #[derive(Default)]
 pub struct Circuit {
     wires: Vec<([usize; 2], f32)>,
-    /// Conductances between nodes, above the diagonal.
+    /// The matrix of conductances between nodes. Only the part above the diagonal is used.
     mesh: Vec<Vector>,
     voltages: Vec<Vector>,
     currents: Vec<f32>,
@@ -61,8 +62,11 @@ impl Circuit {
         });
     }
 
-    /// Replaces each node but the edges by wires between its neighbours. Each such row is left
-    /// holding the weights that give the node's voltage. Returns the conductance that remains.
+    /// Eliminates every node but the two edges, and returns the conductance that remains between
+    /// them.
+    ///
+    /// A node is replaced by wires between its neighbours. Its row is left holding the weights by
+    /// which its voltage follows from theirs.
     fn eliminate(&mut self, nodes: usize) -> f32 {
         let width = nodes.div_ceil(LANES);
         self.mesh.clear();

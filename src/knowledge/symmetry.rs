@@ -2,7 +2,17 @@
 
 use crate::board::{Board, Cell, CellSet, Color};
 
-/// Those of `choices` that lose by strategy stealing, or whose rotated twin comes first.
+/// The moves among `choices` that lose by strategy stealing, or that repeat another choice after a
+/// half turn.
+///
+/// If a half turn leaves the position as it is, each move has a twin of the same value. Of two
+/// twins that are both choices, the first in row order is kept. Twins share a letter here:
+///
+/// ```text
+/// a b c
+///  d B d
+///   c b a
+/// ```
 pub fn needless_moves(board: &Board, mover: Color, choices: CellSet) -> CellSet {
     let (size, losing) = (board.size(), stealing_losses(board, mover) & choices);
     let is_rotated = |color| size.rotate_set(board.stones(color)) == board.stones(color);
@@ -13,8 +23,18 @@ pub fn needless_moves(board: &Board, mover: Color, choices: CellSet) -> CellSet 
     losing | choices.iter().filter(has_twin).collect()
 }
 
-/// A position that equals its own reflection with colours exchanged is won by whoever is to move,
-/// so a move that makes one loses.
+/// The moves that lose by strategy stealing.
+///
+/// A position that equals its own reflection, with the colours exchanged, is won by whoever is to
+/// move. So a move that makes such a position loses. Here White loses at either `*`, one for the
+/// reflection in each diagonal:
+///
+/// ```text
+/// . B . .
+///  * . . .
+///   . . . *
+///    . . . .
+/// ```
 fn stealing_losses(board: &Board, mover: Color) -> CellSet {
     let (size, own, enemy) = (board.size(), board.stones(mover), board.stones(!mover));
     if !size.is_square() || own.len() + 1 != enemy.len() {

@@ -38,7 +38,7 @@ fn check(
     kind: FillKind,
 ) -> bool {
     let (control, mut fill) = (Never, FillIn::new(*board));
-    // The two kinds of fill go to the two ways in, and the mover decides which to which.
+    // Alternate between the two entry points, so that each is tested with both kinds of fill.
     let analysis = if (kind == FillKind::All) == (mover == Color::Black) {
         analyzer.inferior().fill(&mut fill, board.size().cells(), kind);
         analyzer.analyze(&fill, mover, &control)
@@ -146,7 +146,8 @@ fn verdicts_agree_with_plain_exhaustive_search() {
     }
 }
 
-/// The connections that are left out are those of the board before, which must not be used.
+/// A colour that is left out still has its connections from the board before. The verdict must not
+/// use them.
 #[test]
 fn one_sided_verdicts_agree_with_plain_exhaustive_search() {
     let positions = setting("TOLUENE_POSITIONS", 600);
@@ -166,8 +167,9 @@ fn one_sided_verdicts_agree_with_plain_exhaustive_search() {
     assert!(open > positions / 10, "{open}");
 }
 
-/// Knowledge decides nearly all that plain search can reach. So these positions, one for each
-/// hundred of those, are larger, and each is open for one mover or one stone past such a position.
+/// Knowledge decides nearly every position that plain search can reach. So this test takes larger
+/// positions, a hundredth as many. Each is open for one mover, or is one stone past an open
+/// position.
 #[test]
 fn hard_verdicts_agree_with_search() {
     let positions = setting("TOLUENE_POSITIONS", 6000) / 100;

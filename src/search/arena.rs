@@ -1,7 +1,8 @@
 //! The memory of a tree. One atomic counter hands out its nodes, and all are freed at once.
 //!
-//! The nodes lie in chunks, each reserved when it is first needed. Threads that need a new chunk at
-//! the same moment each reserve one, and all use the first. So no thread waits for another.
+//! The nodes lie in chunks, and a chunk is reserved when it is first needed. If several threads
+//! need the same new chunk at once, each reserves one, and all use the one that was installed
+//! first. So no thread waits for another.
 
 use super::link::Block;
 use super::memory::try_array;
@@ -11,13 +12,14 @@ use super::sync::{AtomicUsize, OnceBox, Ordering, Zeroable};
 pub struct Arena<N, const CHUNK: usize = { 1 << 14 }> {
     chunks: Box<[OnceBox<[N; CHUNK]>]>,
     asked: usize,
-    /// The nodes that were asked for, or fewer once the system has refused a chunk.
+    /// The most nodes that the arena may hold. It drops below `asked` if the system refuses a
+    /// chunk.
     capacity: AtomicUsize,
     used: AtomicUsize,
 }
 
-// Relaxed throughout: the counters only keep blocks apart. `AtomicLink::publish` orders what is
-// written in a block, and `OnceBox` orders the zeroing of a chunk.
+// Relaxed ordering is enough here, because the counters only keep blocks from overlapping.
+// `AtomicLink::publish` makes a block's contents visible, and `OnceBox` does so for a new chunk.
 impl<N: Default + Zeroable, const CHUNK: usize> Arena<N, CHUNK> {
     /// An arena that may grow to `capacity` nodes.
     pub fn new(capacity: usize) -> Self {
@@ -41,7 +43,8 @@ impl<N: Default + Zeroable, const CHUNK: usize> Arena<N, CHUNK> {
         self.capacity().saturating_sub(self.used.load(Ordering::Relaxed))
     }
 
-    /// Room for `moves` children and `filled` stones that no other call gets. None if it is full.
+    /// Reserves a block of `moves` children and `filled` stones for the caller alone. Returns None
+    /// if the arena is full.
     pub fn allocate(&self, moves: usize, filled: usize) -> Option<Block> {
         let (length, capacity) = (moves + filled, self.capacity());
         let start = |used: usize| {

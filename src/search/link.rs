@@ -1,4 +1,5 @@
-//! The one word of a node that threads must agree on: its children, its claim and its proof.
+//! The one word of a node that threads must agree on. It holds the place of the node's children,
+//! whether a thread has claimed the right to build them, and the proved winner.
 
 use super::sync::{AtomicU64, Ordering, Zeroable};
 use crate::board::Color;
@@ -63,9 +64,11 @@ impl AtomicLink {
         self.0.store(0, Ordering::Relaxed);
     }
 
-    /// Gives a node that is not yet published the children and proof of another for its position.
+    /// Copies the children and the proof of `other`, a node for the same position. This node must
+    /// not be published yet.
     pub fn copy_from(&self, other: &Self) {
-        // The claimant will publish to `other`, so a copied claim would never end.
+        // The claim is not copied. Its holder will end it only on `other`, so here it would last
+        // for ever.
         self.0.store(other.load().0 & !CLAIMED, Ordering::Relaxed);
     }
 

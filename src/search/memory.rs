@@ -4,17 +4,19 @@ use std::hint::black_box;
 
 use bytemuck::Zeroable;
 
-/// Where the system caps the address space, this much is left for threads and the solver.
+/// If the system caps the address space, growth stops while this much is still free for threads and
+/// the solver.
 const HEADROOM: usize = 256 << 20;
 /// A tree or a cache may reach this size whatever the headroom.
 const ALWAYS_GRANTED: usize = 4 << 20;
 
-/// `N` more items for an owner that already has `held` of them.
+/// Like [`try_slice`], for an array of `N` items.
 pub fn try_array<T: Zeroable, const N: usize>(held: usize) -> Option<Box<[T; N]>> {
     try_slice(N, held)?.try_into().ok()
 }
 
-/// `count` more items for an owner that already has `held` of them.
+/// Allocates `count` zeroed items for an owner that already has `held` of them. Returns None if the
+/// system refuses, or if too little would be left.
 pub fn try_slice<T: Zeroable>(count: usize, held: usize) -> Option<Box<[T]>> {
     let items = bytemuck::try_zeroed_slice_box(count).ok()?;
     ((held + count) * size_of::<T>() <= ALWAYS_GRANTED || has_headroom()).then_some(items)

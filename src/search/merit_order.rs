@@ -11,7 +11,8 @@ use crate::board::Color;
 /// How hard the search for an even opening explores.
 const EVEN_EXPLORATION: f32 = 0.15;
 
-/// Proofs first, then the search's trust in the move, then the prior. Higher is better.
+/// What moves are compared by: first any proof, then the search's trust in the move, and then its
+/// prior. Higher is better.
 type Merit = (i8, u64, u16);
 
 /// A way to order the moves of `mover`.
@@ -47,8 +48,8 @@ impl MeritOrder {
         open_moves(tree).max_by_key(|&child| self.merit(child))
     }
 
-    /// Whether the leader would still be the best and the most visited of the open moves, if any
-    /// other had `more` visits at its present win rate.
+    /// Whether no rival can catch the leader. The leader must stay both the best and the most
+    /// visited of the open moves, even if one rival gets `more` visits at its present win rate.
     pub fn is_out_of_reach<N: Node>(self, tree: &Tree<N>, leader: &N, more: u32) -> bool {
         rivals(tree, leader).all(|rival| {
             let visits = rival.visits().saturating_add(more);

@@ -1,8 +1,11 @@
 //! Monte Carlo tree search, in steps that a driver takes one at a time.
 //!
 //! There are two searches: [`network`] values a leaf with the network, and [`playout`] with random
-//! games. The files beside them are what both share. A driver plants a [`Root`], makes a [`Run`],
-//! and starts simulations for as long as it likes. Nothing here knows the time or starts a thread.
+//! games. The files beside them are what both share. The classical player, [`alphabeta`], shares
+//! only their goals and reports.
+//!
+//! A driver starts a tree at a [`Root`], makes a [`Run`], and runs simulations for as long as it
+//! likes. Nothing here knows the time or starts a thread.
 //!
 //! Any number of threads may work on one tree without a lock (after Enzenberger and Müller, "A
 //! Lock-free Multithreaded Monte-Carlo Tree Search Algorithm", 2009). One compare-and-swap claims

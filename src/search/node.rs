@@ -22,16 +22,17 @@ pub trait Node: Default + Zeroable + Send + Sync {
     /// The estimated chance that the move wins.
     fn win_rate(&self) -> f32;
 
-    /// How far the search would trust the move if it had `visits`. The most trusted one is played.
+    /// The measure by which the move to play is chosen, if this move had `visits`. Higher is
+    /// better.
     fn trust(&self, visits: u32) -> u64;
 
-    /// How many simulations may pass through the node on one choice.
+    /// How many simulations may be sent through the node each time that it is selected.
     fn batch_size(&self) -> u32;
 
-    /// Gives a node that is not yet published no history.
+    /// Resets the statistics. The node must not be published yet.
     fn clear_statistics(&self);
 
-    /// Gives a node that is not yet published the history of another.
+    /// Copies the statistics of another node. This node must not be published yet.
     fn copy_statistics(&self, from: &Self);
 
     /// The winner after the move, if that is proved.
@@ -40,7 +41,7 @@ pub trait Node: Default + Zeroable + Send + Sync {
         self.link().load().winner()
     }
 
-    /// Records who wins after the move. It panics if the other player has been proved to.
+    /// Records who wins after the move. It panics if the other player has been proved to win.
     fn prove(&self, winner: Color) {
         self.link().prove(winner);
     }
@@ -86,7 +87,7 @@ pub struct Placement {
     prior_or_color: AtomicU16,
 }
 
-/// What a search makes of a node's children.
+/// The outcome of selecting among a node's children.
 #[derive(Clone, Copy)]
 pub enum Selection {
     /// Go on with the child of this index.

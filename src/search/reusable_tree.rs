@@ -17,7 +17,8 @@ pub struct ReusableTree<N> {
     current: Tree<N>,
     position: Option<RootPosition>,
     previous: Tree<N>,
-    /// None unless `previous` is the whole tree of the search before.
+    /// The root of `previous`. It is None unless `previous` still holds the whole tree of the
+    /// search before.
     previous_position: Option<RootPosition>,
 }
 
@@ -38,8 +39,8 @@ impl<N: Node> ReusableTree<N> {
         self.position == Some(root.position) && root.moves.is_subset(moves)
     }
 
-    /// Starts a tree at `position`, with these moves. With `reuse`, they get what the last tree
-    /// knows of them, and `stop` can cut the copying short.
+    /// Starts a tree at `position`, with the moves in `priors`. With `reuse`, those moves inherit
+    /// what the last tree knows of them. `stop` can cut the copying short.
     pub(super) fn plant(
         &mut self,
         position: &RootPosition,
@@ -57,6 +58,8 @@ impl<N: Node> ReusableTree<N> {
             && let Some((node, filled)) = find(&self.previous, old, &position.real, position.mover)
         {
             self.take_statistics(node);
+            // Statistics and proofs carry over between fills, but a subtree describes one exact
+            // board.
             if filled == position.filled {
                 copy_subtrees(&self.previous, node, &self.current, stop);
             }
@@ -80,7 +83,7 @@ impl<N: Node> ReusableTree<N> {
         }
     }
 
-    /// The tree's own fill-in of a position, if it has a subtree there.
+    /// The position as the tree has filled it in, if the tree has children for it.
     pub fn fill_of(&self, board: &Board, mover: Color) -> Option<Board> {
         let (node, filled) = find(&self.current, self.position.as_ref()?, board, mover)?;
         node.link().load().block().map(|_| filled)
@@ -94,7 +97,8 @@ impl<N: Node> ReusableTree<N> {
     }
 }
 
-/// The most visited node of `tree` for a real position, and its filled board.
+/// The node of `tree` for a real position, and its filled board. If several orders of moves lead
+/// there, the most visited node is taken.
 fn find<'a, N: Node>(
     tree: &'a Tree<N>,
     root: &RootPosition,

@@ -28,15 +28,17 @@ pub struct Root {
     /// The moves to choose from: at least one, and all empty on the filled board.
     pub moves: CellSet,
     pub goal: Goal,
-    /// Whether the caller wants none but `moves`. If not, the solver may answer with any other.
+    /// Whether the answer must be one of `moves`. If not, the solver may answer with any winning
+    /// move.
     pub is_restricted: bool,
-    /// These two sharpen the priors of the playout search.
+    /// The opponent's last move. It and `currents` are used only for the priors of the playout
+    /// search.
     pub last_move: Option<Cell>,
     pub currents: Option<Box<Currents>>,
 }
 
 impl Root {
-    /// A search for the best of `moves`, with no more known.
+    /// A search for the best of `moves`, with no hints for the priors.
     pub fn new(position: RootPosition, moves: CellSet) -> Self {
         Self {
             position,

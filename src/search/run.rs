@@ -1,4 +1,5 @@
-//! One search from its first simulation to its last: their count, the root's proof, the report.
+//! One search from start to finish: it counts the simulations, keeps the root's proof and makes the
+//! report.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -16,9 +17,9 @@ use crate::workspace::Workspace;
 /// Visit counts have 32 bits, so a search ends well before they overflow.
 const MAX_ROOT_VISITS: u32 = 1 << 31;
 
-/// What all who work on one search share.
+/// The state that all threads of one search share.
 ///
-/// Each of them calls [`Run::reserve`], runs that many simulations, and calls [`Run::settle`].
+/// Each thread calls [`Run::reserve`], runs that many simulations, and calls [`Run::settle`].
 pub struct Run<'a, N> {
     pub tree: &'a Tree<N>,
     pub root: &'a Root,
@@ -29,7 +30,7 @@ pub struct Run<'a, N> {
     proof: OnceBox<Proof>,
 }
 
-/// Leave to run some simulations.
+/// Permission to run a number of simulations, which already count towards the limit.
 #[must_use = "a reservation must be settled"]
 pub struct Reservation {
     /// At least 1.
@@ -57,7 +58,7 @@ impl<'a, N: Node> Run<'a, N> {
         Self { tree, root, prover, max_simulations, simulations, proof }
     }
 
-    /// Proves the root's moves that the solver has proved before, until `stop`.
+    /// Marks the root's moves whose results the solver already knows. `stop` can cut this short.
     pub fn recall_solved_moves(&self, stop: &dyn Stop) {
         let RootPosition { filled, mover, .. } = &self.root.position;
         for child in self.tree.moves().iter().take_while(|_| !stop.should_stop()) {
@@ -121,7 +122,8 @@ impl<'a, N: Node> Run<'a, N> {
         self.proof.get().is_some()
     }
 
-    /// Proves the root's moves that the solver has refuted, though it has not finished.
+    /// Marks as lost the root's moves that the solver has refuted, even if it has not solved the
+    /// root.
     pub fn recall_refuted_moves(&self) {
         let RootPosition { real, mover, .. } = &self.root.position;
         let refuted = self.prover.refuted_moves(real, *mover);

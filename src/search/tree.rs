@@ -1,8 +1,9 @@
 //! The tree that all simulations of a search share, and how its blocks are built.
 //!
-//! Invariant: a block describes one exact position, that of its node plus its filled-in stones.
-//! Subtrees move to another block only if its position is the same. The proof of a move holds for
-//! every lasting fill that leaves its cell empty.
+//! Invariant: a block describes one exact position, which is its node's position plus the stones
+//! filled in there. So a subtree moves to another block only if that block has the same position. A
+//! move's proof may always move, because it holds under every lasting fill that leaves its cell
+//! empty.
 
 use super::arena::Arena;
 use super::link::Block;
@@ -42,7 +43,8 @@ impl<N: Node> Tree<N> {
         self.children(&self.root)
     }
 
-    /// Replaces the tree by a root with these moves, and never gives it any other.
+    /// Replaces the tree by a root with these moves. The root counts as analysed, so it never gets
+    /// any other move.
     pub(super) fn plant(&mut self, priors: &Priors) {
         self.arena.clear();
         self.root = N::default();
@@ -50,8 +52,8 @@ impl<N: Node> Tree<N> {
         self.root.link().publish(block, true);
     }
 
-    /// A block of untried moves, with the stones that `filled` adds to `board`. Like the next two,
-    /// it is not yet published, and is None if the tree is full.
+    /// Builds a block of untried moves, with the stones that `filled` adds to `board`. The caller
+    /// must publish it. Returns None if the tree is full.
     pub(super) fn build(&self, priors: &Priors, board: &Board, filled: &Board) -> Option<Block> {
         let added = filled.occupied() - board.occupied();
         let block = self.with_moves(priors, added.len())?;
@@ -62,7 +64,8 @@ impl<N: Node> Tree<N> {
         Some(block)
     }
 
-    /// A new block for the position of `node`, in which its old moves keep their subtrees.
+    /// Builds a new block for the position of `node`, in which the old moves keep their subtrees.
+    /// The caller must publish it. Returns None if `node` is a leaf or the tree is full.
     pub(super) fn rebuild(&self, priors: &Priors, node: &N) -> Option<Block> {
         let old = node.link().load().block()?;
         let block = self.with_moves(priors, old.filled.into())?;

@@ -17,7 +17,7 @@ params! {
     }
 }
 
-/// Each kind includes the ones before it.
+/// What the search may use to prove a node. Each variant includes the ones before it.
 #[derive(Clone, Copy)]
 pub enum TreeProver<'a> {
     /// Only wins in one move, and minimax over the tree.
@@ -46,8 +46,9 @@ impl<'a> TreeProver<'a> {
         self.solver().map_or(CellSet::EMPTY, |solver| solver.refuted_moves(board, mover))
     }
 
-    /// The positions that the solver gets at a node that goes from `visits` to `visits + batch`.
-    /// None unless that passes `solver_threshold` or one of its doublings.
+    /// How many positions the solver may analyse at a node whose visits go from `visits` to
+    /// `visits + batch`. Returns None unless that step passes `solver_threshold` or one of its
+    /// doublings, and the node has few enough moves.
     #[inline]
     pub(super) fn solver_budget(self, link: Link, visits: u32, batch: u32) -> Option<u64> {
         let Self::Solver(_, params) = self else { return None };

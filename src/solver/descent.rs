@@ -1,11 +1,12 @@
-//! One depth-first proof-number search, which goes on a budget of nodes at a time.
+//! One depth-first proof-number search, which advances by a budget of nodes at a time.
 //!
-//! The path is a stack of its own, and not the call stack. So a step can end anywhere, and the next
-//! goes on from there: the size of the steps does not change the search.
+//! The path is kept in a vector, and not on the call stack. So a step can end anywhere and the next
+//! one goes on from there, and the size of the steps does not change the search.
 //!
-//! In a team, descents share the nodes that have had much work. The first node with little work on
-//! a descent's path is its *job*, which it has to itself. The others count that node as a virtual
-//! win or loss, whichever looks likelier, and so turn to what would be needed next.
+//! Several descents from one root form a *team*, one for each thread. They share the nodes near the
+//! root, which have had much work. The first node on a descent's path that has had little work is
+//! its *job*, which no other descent enters. The others count that node as a *virtual* win or loss,
+//! whichever looks likelier, and so turn to the work that would be needed next.
 
 use super::Dfpn;
 use super::entry::{Entry, Numbers, Side};
@@ -37,17 +38,17 @@ pub struct Descent<'a> {
 enum State {
     New,
     Searching,
-    /// It only climbs back to the root, and stores each node on the way.
+    /// The search was stopped. It only climbs back to the root, and stores each node on the way.
     Ending,
 }
 
 /// A node on the path.
 struct PathNode {
     node: Node,
-    /// The search leaves the node when its numbers reach these.
+    /// The search leaves the node when either of its numbers reaches its threshold.
     thresholds: Numbers,
     sharing: Sharing,
-    /// The descent's work when it was last added to the node's entry.
+    /// How much of the descent's work has been accounted for in the node's entry.
     counted: u64,
     /// The index in the window of the child that is being searched.
     chosen: usize,
@@ -128,8 +129,11 @@ impl<'a> Descent<'a> {
         self.result
     }
 
-    /// Puts a position on the path, or at once tells its parent why not. `known` is the parent's
-    /// last view of it, which keeps the search going when the table has lost the position.
+    /// Puts a position on the path. If the position is solved, is past its thresholds or is another
+    /// descent's job, this only reports its numbers to the parent.
+    ///
+    /// `known` is the parent's copy of the entry. It keeps the search going when the table has
+    /// evicted the position.
     fn enter(
         &mut self,
         position: &Position,
@@ -198,7 +202,8 @@ impl<'a> Descent<'a> {
         }
     }
 
-    /// None if the position is the job of another descent.
+    /// Decides whether the position is shared, private or this descent's new job, and registers a
+    /// job. Returns None if it is the job of another descent.
     fn take_share(
         &self,
         position: &Position,

@@ -20,14 +20,15 @@ use crate::workspace::Workspace;
 pub struct Dfpn {
     pub(super) params: DfpnParams,
     pub(super) inferior: Inferior,
-    /// Orders the moves. What is proved stays true under another.
+    /// The network that orders the moves. It can be replaced at any time, since no proof depends on
+    /// it.
     pub network: Network,
     pub store: Option<Arc<dyn ProofStore>>,
     pub(super) table: Table,
     pub(super) lemmas: Lemmas,
     /// The positions at which some member of a team is working.
     pub(super) jobs: Mutex<Vec<Key>>,
-    /// Relaxed: a statistic.
+    /// The positions analysed. It is only a statistic, so relaxed ordering is enough.
     nodes: AtomicU64,
 }
 
@@ -48,7 +49,7 @@ impl Dfpn {
         }
     }
 
-    /// A new `tt_size` or `lemmas` empties the table.
+    /// Changes the parameters. A new `tt_size` or `lemmas` empties the table.
     pub fn set_params(&mut self, params: &DfpnParams) {
         let old = std::mem::replace(&mut self.params, *params);
         if (old.tt_size, old.lemmas) != (params.tt_size, params.lemmas) {
@@ -61,7 +62,8 @@ impl Dfpn {
         &self.inferior
     }
 
-    /// This empties the table, whose positions were filled in with the old patterns.
+    /// Changes the patterns. This empties the table, whose positions were filled in with the old
+    /// ones.
     pub fn set_inferior(&mut self, inferior: Inferior) {
         self.inferior = inferior;
         self.clear();
@@ -78,8 +80,8 @@ impl Dfpn {
         self.nodes.load(Ordering::Relaxed)
     }
 
-    /// Searches for at most `budget` positions. A key in the proof wins on `board` itself. What
-    /// stays unfinished is kept in the table for the next call.
+    /// Tries to solve the position by analysing at most `budget` new ones. If the proof has a key,
+    /// that move wins on `board` itself. Unfinished work stays in the table for the next call.
     pub fn prove(
         &self,
         workspace: &mut Workspace,
@@ -104,8 +106,10 @@ impl Dfpn {
         })
     }
 
-    /// The work after which a member of a team goes back to the root. It grows as the table
-    /// overflows, so that jobs finish even when the table forgets most of what they leave open.
+    /// The number of positions after which a descent in a team starts again from the root.
+    ///
+    /// It grows each time that the table has been overwritten. A full table forgets most of what an
+    /// unfinished job leaves behind, so short jobs might never make progress.
     pub fn job_size(&self) -> u64 {
         self.params.thread_work.saturating_mul(1 + self.table.turnover())
     }
@@ -154,12 +158,15 @@ impl Dfpn {
         self.lemmas.learn(position, entry, self.params.lemmas as usize);
     }
 
-    /// Drops from a proof set the cells that die, or fall to the loser, once the loser has all the
-    /// cells outside it.
+    /// Makes the proof set of a solved `entry` smaller, so that it refutes more moves.
+    ///
+    /// The loser is given every cell outside the set, and the board is filled in. Cells that are
+    /// then dead, or captured by the loser, are of no use to the winner and are dropped.
     pub(super) fn shrink_proof(&self, position: &Position, entry: &mut Entry) {
         let Some(winner) = position.winner(entry) else { return };
-        // The winning move is made first. It may be an intrusion into cells that the loser captures,
-        // and it must still be there, and win, wherever the proof is applied.
+        // The winning move is placed before the fill, and always stays in the set. It may be an
+        // intrusion into cells that the loser would capture. The fill would then drop it, and the
+        // entry would name a move that need not be empty, or win, where the proof is used again.
         let key: CellSet = entry.winning_move().into_iter().collect();
         let outside = position.board.empty_cells() - entry.carrier - key;
         let conceded = position.board.with(!winner, outside).with(winner, key);

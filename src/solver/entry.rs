@@ -3,7 +3,8 @@
 use super::ranking::Ranking;
 use crate::board::{Cell, CellSet};
 
-/// The winner of a position in the table, where one entry serves both colours.
+/// A player, named by whose turn it is. The table does not use colours, because one entry serves a
+/// position and its reflection with the colours exchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Mover,
@@ -33,7 +34,7 @@ impl Numbers {
         }
     }
 
-    /// None unless they are those of a result.
+    /// The winner, if the numbers are those of a solved position.
     pub fn winner(self) -> Option<Side> {
         match (self.proof, self.disproof) {
             (0, _) => Some(Side::Mover),
@@ -54,12 +55,12 @@ pub struct Entry {
     pub work: u64,
     /// The winning move, or else the refuted move that held out longest.
     pub best: Option<Cell>,
-    /// The work that refuted `best`.
+    /// The work that it took to refute `best`.
     pub refutation_work: u32,
-    /// If the mover wins, one of these moves wins.
+    /// The moves that are neither pruned nor refuted. If the mover wins, one of them wins.
     pub live: CellSet,
-    /// Once solved, the winner's proof set. Until then, the cells that the opponent needs against
-    /// every move that is not live.
+    /// Once the position is solved, this is the winner's proof set. Until then, it collects the
+    /// cells that the opponent needs against the moves that are no longer live.
     pub carrier: CellSet,
     pub ranking: Ranking,
 }
@@ -79,7 +80,7 @@ impl Entry {
         }
     }
 
-    /// A position with the moves to consider.
+    /// A position that knowledge has left open, with `live` as its moves to consider.
     pub fn open(live: CellSet, ranking: Ranking, carrier: CellSet) -> Self {
         let numbers = ranking.numbers(live.len());
         Self { numbers, work: 1, best: None, refutation_work: 0, live, carrier, ranking }
@@ -98,7 +99,8 @@ impl Entry {
         self.best.filter(|_| self.winner() == Some(Side::Mover))
     }
 
-    /// Records that the opponent answers every move outside `live` within `carrier`.
+    /// Records that every move outside `live` loses, and that the opponent needs only the cells of
+    /// `carrier` to beat it. If no move is left, the position is lost.
     pub fn refute_outside(&mut self, live: CellSet, carrier: CellSet) {
         if !self.live.is_subset(live) {
             self.live &= live;

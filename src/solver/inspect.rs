@@ -68,7 +68,8 @@ impl Dfpn {
         while let Some(entry) = self.recall(&position)
             && let (Some(proof), Some(cell)) = (position.proof(&entry), entry.best)
         {
-            // A move on a cell that the winner's fill-in relies on may win only on the filled board.
+            // The line ends at a cell that the winner's fill-in relies on. After a move there, the
+            // rest of the line might win only on the filled board.
             relied_on |= position.support[proof.winner()];
             if relied_on.contains(cell) {
                 break;

@@ -12,7 +12,8 @@ use crate::knowledge::inferior::FillIn;
 use crate::stop::Stop;
 use crate::workspace::Workspace;
 
-/// The mover's win rates at which both colours' connections repay their time.
+/// When the mover's win rate is in this range, both colours' connections are built. Below it only
+/// the opponent's are worth their time, and above it only the mover's.
 const CONTESTED: Range<f32> = 0.75..0.92;
 
 impl Dfpn {
@@ -23,8 +24,8 @@ impl Dfpn {
         entry
     }
 
-    /// Analyses a position that the lemmas have left open as `by_lemmas`. This is what counts as one
-    /// node. `scored` is overwritten. None if `stop` ended the analysis.
+    /// Analyses a position that the lemmas have left open, and counts it as one node. `by_lemmas`
+    /// is what they found, and `scored` is a buffer. Returns None if `stop` ended the analysis.
     pub(super) fn analyze(
         &self,
         position: &Position,
@@ -73,7 +74,8 @@ impl Dfpn {
     }
 }
 
-/// Whose connections to build, the likelier first. A proof is made of the winner's alone.
+/// The colours whose connections are worth building. A proof uses only the winner's connections, so
+/// the likely loser's are skipped. A wrong guess costs nodes, and never the result.
 fn likely_winners(mover: Color, win_rate: f32) -> &'static [Color] {
     let both = match mover {
         Color::Black => &[Color::Black, Color::White],

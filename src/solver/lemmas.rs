@@ -1,8 +1,9 @@
-//! Recent proofs, kept as patterns that apply far beyond the position they were found in.
+//! Lemmas: recent proofs, kept as patterns that apply to many other positions.
 //!
-//! A proof needs only its proof set and the winner's stones that link it. It therefore holds in
-//! every position where the winner has those stones and the loser has none of those cells: it is a
-//! virtual connection between the edges, found by search. The table matches equal positions only.
+//! A proof needs only its proof set, and those of the winner's stones that link the set together.
+//! So it holds in every position where the winner has those stones and the loser has none of those
+//! cells. In effect it is a virtual connection between the edges that was found by search. The
+//! table, by contrast, helps only when the same position comes up again.
 
 use parking_lot::RwLock;
 
@@ -10,7 +11,8 @@ use super::entry::{Entry, Side};
 use super::position::Position;
 use crate::board::{Board, Cell, CellSet, Color, Size};
 
-/// The first 128 cells of a set, which rule out nearly all lemmas in a few instructions.
+/// The first 128 cells of a set. Comparing only these rules out nearly every lemma in a few
+/// instructions.
 type Digest = u128;
 
 #[derive(Clone, Copy)]
@@ -25,7 +27,7 @@ struct Lemma {
 /// One winner's lemmas. A new one replaces the oldest.
 #[derive(Default)]
 struct RecentLemmas {
-    /// The stones and the carrier of each lemma.
+    /// The digests of each lemma's stones and carrier, kept apart so that they are quick to scan.
     digests: Vec<[Digest; 2]>,
     lemmas: Vec<Lemma>,
     added: usize,
@@ -54,7 +56,11 @@ impl Lemmas {
         recent.added += 1;
     }
 
-    /// Solves an open `entry` by a lemma, or drops the moves that leave one of the opponent's standing.
+    /// Applies every matching lemma to an open `entry`.
+    ///
+    /// A lemma of the mover wins, and so does a lemma of the opponent that has no key. A lemma of
+    /// the opponent that still needs its key is a threat, so the moves outside its carrier are
+    /// refuted.
     pub fn apply(&self, position: &Position, entry: &mut Entry) {
         for winner in [position.mover, !position.mover] {
             let side = position.side(winner);
@@ -72,8 +78,8 @@ impl Lemmas {
         }
     }
 
-    /// Calls `visit` with the empty cells and any still unplayed key of each lemma by which
-    /// `winner` wins `board`.
+    /// Finds each lemma of `winner` that matches `board`. It calls `visit` with the cells of the
+    /// carrier that are still empty, and with the key unless that has been played.
     fn each_match(
         &self,
         board: &Board,
@@ -101,7 +107,8 @@ fn digest(size: Size, cells: CellSet) -> Digest {
     rows.fold(0, |digest, row| digest | row)
 }
 
-/// The winner's stones that matter once the loser has all other cells outside `carrier`.
+/// The winner's stones that the proof needs, given that the loser may have every empty cell outside
+/// `carrier`. The fewer they are, the more positions the lemma matches.
 fn linking_stones(board: &Board, winner: Color, carrier: CellSet) -> CellSet {
     let size = board.size();
     let mut stones = board.stones(winner);
@@ -131,8 +138,17 @@ fn is_own_edge(size: Size, color: Color, cell: Cell, (columns, rows): (isize, is
     }
 }
 
-/// Whether any two usable neighbours of a stone are joined without it: they form one arc, with own
-/// stones everywhere but at its ends. Both arguments have a bit for each side.
+/// Whether every chain through a stone could go round it. `own` has a bit for each neighbour that
+/// is the winner's stone or edge, and `usable` also for each one in the carrier.
+///
+/// That is so if the usable neighbours form one arc, which is all stones except perhaps at its two
+/// ends. Here `s` is a Black stone that can be dropped:
+///
+/// ```text
+///  B B
+/// . s .
+///  W W
+/// ```
 fn is_bypassed(own: u8, usable: u8) -> bool {
     let turned = |sides: u8, by: u32| (sides << by | sides >> (6 - by)) & 0b11_1111;
     let arcs = (usable & !turned(usable, 1)).count_ones();

@@ -14,13 +14,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Knowledge decides or prunes every node. The search keeps to the first few live moves, in the
-//! order of a network or of resistance (Arneson, Hayward and Henderson, "Solving Hex: beyond
-//! humans", 2010), with the 1+ε rule of Pawlewicz and Lew (2006). Threads cooperate as in Pawlewicz
-//! and Hayward, "Scalable parallel DFPN search" (2013).
+//! Virtual connections and inferior cells decide each new position, or else prune its moves. The
+//! search is *focused*: it works on only the first few moves that are not yet refuted, in the order
+//! of a network or of resistance (Arneson, Hayward and Henderson, "Solving Hex: beyond humans",
+//! 2010). It uses the 1+ε rule of Pawlewicz and Lew (2006). Threads cooperate as in Pawlewicz and
+//! Hayward, "Scalable parallel DFPN search" (2013).
 //!
-//! Invariant: numbers, order and the table change only the effort. Each result comes with a proof
-//! set, a set of empty cells outside which the loser may have every cell and still loses.
+//! Invariant: the proof numbers, the order of moves and the size of the table change only the
+//! effort, never the result. Each result comes with a *proof set* of empty cells: the winner still
+//! wins if the loser is given every empty cell outside it.
 
 // `Dfpn` holds what has been learned, and a `Descent` is one search of it, stepped by a budget of
 // nodes. Neither has a clock, a thread or a file.

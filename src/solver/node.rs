@@ -10,9 +10,10 @@ pub struct Child {
     pub position: Position,
     /// None until the position is analysed.
     pub entry: Option<Entry>,
-    /// What selection goes by. It differs from the entry's numbers only where other threads work.
+    /// The numbers by which a child is chosen. They differ from the entry's only where another
+    /// descent's job counts as a virtual win or loss.
     pub virtual_numbers: Numbers,
-    /// The guess that stands for its numbers while it has no entry.
+    /// The estimate that is used for its numbers until it has an entry.
     untried: Numbers,
 }
 
@@ -25,7 +26,7 @@ impl Child {
 pub struct Node {
     pub position: Position,
     pub entry: Entry,
-    /// The best live moves, in order.
+    /// The moves that the search is focused on: the best few live moves, in order.
     pub window: Vec<Child>,
 }
 
@@ -44,7 +45,7 @@ impl Node {
         }
     }
 
-    /// Takes in the store's result for each move, in focus or not.
+    /// Looks up every move in the store, inside the window or not, and takes in the results.
     pub fn absorb_stored(&mut self, dfpn: &Dfpn) {
         for cell in self.position.board.empty_cells() {
             if self.entry.is_solved() {
@@ -77,7 +78,9 @@ impl Node {
         (best, Numbers { proof, disproof: thresholds.proof.min(patience) })
     }
 
-    /// The mover needs one child to be lost, and is lost once all are won.
+    /// The node's numbers from those of its children. To win, the mover needs one child that is
+    /// lost for the opponent, so the proof number is a minimum. To lose, every move must be
+    /// refuted, so the disproof number is a sum, with an estimate for the moves outside the window.
     fn combine(&self, numbers: impl Fn(&Child) -> Numbers) -> Numbers {
         let unseen = self.entry.ranking.cost_to_refute(self.entry.live.len() - self.window.len());
         let start = Numbers { proof: Numbers::INFINITY, disproof: unseen };
@@ -85,7 +88,7 @@ impl Node {
             proof: sum.proof.min(child.disproof),
             disproof: sum.disproof.saturating_add(child.proof),
         });
-        // Only a result may be infinite.
+        // An infinite number means a solved position, so a sum that saturates must stay below it.
         let cap = if sum.proof == 0 { Numbers::INFINITY } else { Numbers::INFINITY - 1 };
         Numbers { disproof: sum.disproof.min(cap), ..sum }
     }
@@ -107,11 +110,12 @@ impl Node {
         true
     }
 
+    /// Takes in the result of a solved child, which either wins this node or refutes some moves.
     fn absorb(&mut self, dfpn: &Dfpn, child: &Child) {
         let Some(result) = &child.entry else { return };
         let (mover, entry) = (self.position.mover, &mut self.entry);
         if result.winner() == Some(Side::Opponent) {
-            // The mover here is the opponent there.
+            // The child's opponent is this node's mover, so the move wins.
             let carrier = result.carrier | child.position.support[mover] | child.cell.into();
             *entry = Entry::solved(Side::Mover, Some(child.cell), carrier, entry.work);
         } else {

@@ -1,8 +1,9 @@
 //! A filled-in position and its key in the table.
 //!
-//! The key describes the mover's graph, not the stones: the empty cells, and which of them each of
-//! the mover's groups and edges touches. That graph is the whole game, so positions that differ
-//! only in dead stones share a key. So do those that differ by a symmetry of the board.
+//! The key is a hash of the mover's graph, and not of the stones. It covers the empty cells, and
+//! which of them each of the mover's groups and edges touches. That graph determines the rest of
+//! the game, so positions that differ only in dead stones share a key. So do positions that differ
+//! by a symmetry of the board.
 
 use super::entry::{Entry, Side};
 use crate::board::{Board, Cell, CellSet, Color, Orientation};
@@ -17,9 +18,10 @@ pub struct Position {
     pub board: Board,
     pub mover: Color,
     pub key: Key,
-    /// Takes cells of `board` to the frame that the key, and so the table, speaks of.
+    /// Maps the cells of `board` to the orientation in which the table stores the position.
     pub orientation: Orientation,
-    /// What each player adds to a proof set on `board` to get one on the board before the fill.
+    /// The cells that each player's fills rely on. Adding them to that player's proof set on
+    /// `board` gives a proof set on the board before the fill.
     pub support: [CellSet; 2],
 }
 

@@ -1,9 +1,11 @@
 //! In which order a position's moves are tried, and how hard each is expected to be.
 //!
-//! The network's policy gives the order and its value the focus, as in Gao, Müller and Hayward,
-//! "Focused depth-first proof number search using convolutional neural networks for the game of
-//! Hex" (2017). Both also give the numbers of the moves not yet tried, so that the search neither
-//! looks at an unlikely move nor tries to prove an unlikely result until it must.
+//! The network's policy orders the moves, and its value sets how many of them the search focuses
+//! on, as in Gao, Müller and Hayward, "Focused depth-first proof number search using convolutional
+//! neural networks for the game of Hex" (2017).
+//!
+//! Both also set the starting numbers of moves that have not been tried. So the search does not
+//! look at an unlikely move, or try to prove an unlikely result, until it must.
 
 use super::entry::Numbers;
 use super::{DfpnParams, MoveOrder};
@@ -13,22 +15,26 @@ use crate::net::Evaluation;
 
 /// The moves whose order is kept. Any others follow in row order.
 const RANKED_MOVES: usize = 32;
-/// With fewer live moves, the network gives only their order.
+/// With fewer live moves than this, the network sets only their order, and not their numbers.
 const MIN_NETWORK_MOVES: usize = 3;
-/// Under the network, the number of a result that is certain. It leaves room for fractions.
+/// The starting number of a result that the network is sure of. Less likely results get larger
+/// numbers. It is above 1 so that whole numbers can express small differences.
 const UNIT: f32 = 8.0;
-/// Added to each side's chances, which bounds the numbers.
+/// This is added to each side's chance of winning, so that dividing by the chance gives a bounded
+/// number.
 const DOUBT: f32 = 0.01;
-/// A move is harder than the best by the ratio of their priors to this power.
+/// A move counts as harder to win with than the best move by a factor: the ratio of their priors,
+/// raised to this power.
 const PRIOR_POWER: f32 = 0.7;
-/// The logarithm of that factor is stored in these steps.
+/// The logarithm of that factor is multiplied by this and stored in a byte.
 const STEPS_PER_LOGARITHM: f32 = 45.0;
 
 #[derive(Clone, Copy)]
 pub struct Ranking {
-    /// Best first; the rest of the array repeats the best.
+    /// The moves, best first. If there are too few, the rest of the array repeats the best.
     order: [Cell; RANKED_MOVES],
-    /// How much harder than the best each is to win with.
+    /// For each of those moves, how much harder it is to win with than the best, as a scaled
+    /// logarithm.
     handicaps: [u8; RANKED_MOVES],
     /// The proof and disproof numbers of the position after the best move, until it is analysed.
     untried: [u16; 2],
@@ -37,7 +43,8 @@ pub struct Ranking {
 impl Ranking {
     pub const NONE: Self = Self { order: [Cell::at(0, 0); _], handicaps: [0; _], untried: [1; 2] };
 
-    /// Ranks `moves`, of which lemmas have left only `live`. `scored` is scratch memory.
+    /// Ranks `moves` by the network. `live` is the number of them that the lemmas have not refuted,
+    /// and `scored` is a buffer.
     pub fn by_network(
         moves: CellSet,
         live: usize,
@@ -86,12 +93,12 @@ impl Ranking {
         Numbers { proof: self.untried[1].into(), disproof: self.cost_to_refute(live) }
     }
 
-    /// What so many untried moves add to the disproof number.
+    /// What this number of untried moves adds to the disproof number.
     pub fn cost_to_refute(&self, moves: usize) -> u32 {
         moves as u32 * u32::from(self.untried[0])
     }
 
-    /// The best of `moves`, with the numbers of the position after it until that is analysed.
+    /// The best of `moves`, and the starting numbers of the position after it.
     pub fn best_of(&self, moves: CellSet) -> Option<(Cell, Numbers)> {
         let mut ranked = self.order.into_iter().zip(self.handicaps);
         let (cell, handicap) = ranked

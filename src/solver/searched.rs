@@ -18,7 +18,8 @@ pub struct SearchedPosition {
 }
 
 impl Dfpn {
-    /// Every such position in the table that the search reached from `roots`.
+    /// The solved positions in the table that can be reached from `roots`, and that took more than
+    /// one node.
     pub fn searched_below(&self, roots: &[(Board, Color)]) -> Vec<SearchedPosition> {
         let result = |position: &Position| {
             let entry = self.table.get(position)?;

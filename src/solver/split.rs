@@ -1,8 +1,8 @@
-//! What a solve needs to be split between processes: the positions after its open moves go out,
-//! and their proofs come back through the database.
+//! Splitting a solve between processes. The positions after its open moves are handed out, and
+//! their proofs come back through the database.
 //!
-//! Invariant: only proofs come back, and the search's own rules combine them. So whoever chooses
-//! the positions can waste effort, but cannot make a result wrong.
+//! Invariant: only proofs come back, and the search combines them by its usual rules. So a poor
+//! choice of positions can waste effort, but cannot make a result wrong.
 
 use std::iter::from_fn;
 
@@ -17,7 +17,7 @@ use crate::workspace::Workspace;
 /// A move that the search has neither refuted nor pruned.
 pub struct OpenMove {
     pub status: MoveStatus,
-    /// The board after it, filled in just as the search looks it up.
+    /// The board after the move, with the same fill-in that the search will use to look it up.
     pub board: Board,
 }
 
@@ -54,7 +54,8 @@ impl Dfpn {
                 let Entry { best: best_move, carrier, work, .. } = entry;
                 let solved = Solved { winner: proof.winner(), best_move, carrier, work };
                 store.put(&position.board, position.mover, solved);
-                // A search from above asks for `board` itself, even if more could be filled in.
+                // The search that handed this position out will look up `board` as it was given, so
+                // the proof is stored under that board too.
                 if position.mover == mover {
                     store.put(board, mover, Solved { carrier: proof.carrier(), ..solved });
                 }
@@ -105,7 +106,8 @@ mod tests {
         panic!("a proved move stays open in {board:?}");
     }
 
-    /// One node decides nearly all that exhaustive search can reach, so the plain search is the judge.
+    /// One node decides nearly every position that exhaustive search can reach. So these positions
+    /// are larger, and an unsplit solve is the reference.
     #[test]
     fn a_split_solve_agrees_with_a_whole_one_in_winner_move_and_proof_set() {
         let folder = tempfile::tempdir().unwrap();

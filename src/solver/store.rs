@@ -6,7 +6,8 @@ use crate::board::{Board, Cell, CellSet, Color};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Solved {
     pub winner: Color,
-    /// An empty cell: a winning move if the mover wins, and otherwise the longest defence.
+    /// A winning move if the mover wins, and otherwise the defence that took longest to refute. It
+    /// is an empty cell.
     pub best_move: Option<Cell>,
     /// The winner's proof set, among the empty cells.
     pub carrier: CellSet,

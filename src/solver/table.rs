@@ -21,7 +21,7 @@ type Slot = Option<(Key, Entry)>;
 pub struct Table {
     shards: Box<[Mutex<Shard>]>,
     slots_per_shard: usize,
-    /// Relaxed: a statistic.
+    /// The entries evicted so far. It is only a statistic, so relaxed ordering is enough.
     evictions: AtomicU64,
 }
 
@@ -56,8 +56,9 @@ impl Table {
     /// Stores `entry`, which took `added_work` since it was read, and brings it up to date with
     /// the work and any result that other threads have stored meanwhile.
     ///
-    /// Two open entries are never merged. They may have kept different members of a set of
-    /// equivalent moves, and the intersection of their live moves could then lose the winner.
+    /// An open entry replaces another, and the two are never merged. Each may have kept a different
+    /// one of several equivalent moves, so the intersection of their live moves might hold no
+    /// winning move.
     ///
     /// # Panics
     /// `entry` and the table name different winners, so one of the two proofs is false.
@@ -109,7 +110,7 @@ impl Shard {
         self.slots[index].as_mut().map(|(_, entry)| entry)
     }
 
-    /// Tells whether another entry had to go.
+    /// Stores a new entry, and returns whether it evicted another.
     fn insert(&mut self, key: Key, entry: &Entry) -> bool {
         let work = |&index: &usize| self.slots[index].as_ref().map(|(_, entry)| entry.work);
         let cheapest = self.probes(key).min_by_key(work).expect("a shard in use has slots");

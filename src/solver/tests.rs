@@ -98,7 +98,8 @@ fn deeper_results_agree_across_moves_threads_tables_and_proof_sets() {
     }
 }
 
-/// Lemmas carry a flaw in one proof to many positions, where the plain search then disagrees.
+/// Lemmas would spread a flaw in one proof to many positions, so a search without them would
+/// disagree.
 #[test]
 fn lemmas_change_no_result() {
     let mut without = Solver::new(&Settings::default().with("lemmas 0"));

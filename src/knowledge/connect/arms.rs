@@ -1,24 +1,31 @@
-//! The fulls that meet at each point, indexed by cell so that many are compared at once.
+//! The index by which the AND rule finds the fulls that it can join.
+//!
+//! An *arm* is a full seen from one of its ends, the midpoint of the rule. Two arms at a midpoint
+//! can be joined if they do not need the same cell. For each cell, a bit mask lists the arms that
+//! need it, so a new arm is compared with a whole bucket of others in a few instructions.
 
 use super::Carrier;
 use super::points::Point;
 
-/// Just under a word of bits: a power of two would put all blocks in the same sets of the cache.
+/// The arms in a bucket, each of which has a bit in a 64-bit mask. With exactly 64, the buckets
+/// would lie a power of two apart, and compete for the same sets of the processor's cache.
 const BUCKET_SIZE: usize = 60;
 
-/// How much the connections of a point matter.
+/// How much the connections of a point matter, from most to least. To save time, the AND rule makes
+/// few semis between unimportant points.
 #[derive(Clone, Copy, Default)]
 pub enum Importance {
     /// An edge or a group.
     #[default]
     Stones,
+    /// Any empty cell that is not dominated.
     Cell,
     /// An empty cell that a stone on another would capture.
     Dominated,
 }
 
 impl Importance {
-    /// The lowest standing of the points to which semis from this one are worth their time.
+    /// The least important kind of point to which a semi from this kind is worth making.
     pub fn lowest_partner(self) -> Self {
         match self {
             Self::Stones => Self::Dominated,
@@ -28,32 +35,32 @@ impl Importance {
     }
 }
 
-/// A full as seen from one end, the midpoint of the AND rule.
+/// A full that starts at the midpoint of the AND rule and leads to `end`.
 #[derive(Clone, Copy, Default)]
 pub struct Arm<const WORDS: usize> {
     pub carrier: Carrier<WORDS>,
     pub end: Point,
 }
 
-/// Some arms of one point.
+/// Up to `BUCKET_SIZE` arms of one midpoint.
 #[derive(Clone, Copy, Default)]
 struct Bucket {
     len: usize,
-    /// By standing: the arms whose ends have it, or a higher one.
+    /// For each importance, a mask of the arms whose far ends are at least that important.
     down_to: [u64; 3],
-    /// The point's block that filled up before this one.
+    /// The same midpoint's previous bucket, which is full.
     older: Option<usize>,
 }
 
 #[derive(Default)]
 pub struct Arms<const WORDS: usize> {
     cell_count: usize,
-    /// By point: the block that is being filled.
+    /// For each point, the bucket that its next arm goes into.
     newest: Vec<usize>,
     buckets: Vec<Bucket>,
-    /// By block and place.
+    /// The arms of each bucket.
     entries: Vec<[Arm<WORDS>; BUCKET_SIZE]>,
-    /// By block and cell: the arms that need that cell for themselves.
+    /// For each bucket and cell, a mask of the arms that cannot share that cell.
     users: Vec<u64>,
 }
 
@@ -74,8 +81,11 @@ impl<const WORDS: usize> Arms<WORDS> {
             .resize(self.entries.len().max(self.buckets.len()), [Arm::default(); BUCKET_SIZE]);
     }
 
-    /// Adds `arm` at `middle`. It ends at a point of `importance`, and needs the cells of `exclusive`
-    /// for itself. Visits the earlier arms there, down to `lowest`, that need none of those cells.
+    /// Adds `arm` at `middle`, and visits the earlier arms there that it can be joined with.
+    ///
+    /// `exclusive` holds the cells that the new arm cannot share, and `importance` is that of its
+    /// far end. An earlier arm is visited if its own exclusive cells are all different, and its far
+    /// end is at least as important as `lowest`.
     #[inline]
     pub fn add(
         &mut self,

@@ -1,12 +1,14 @@
-//! Choosing semis that no single enemy move can all break.
+//! The heart of the OR rule: choosing a set of semis that no single move of the opponent can break.
 
 use super::Carrier;
 
-/// The limited OR rule: for each cell of `wanted`, seeks one full that avoids it. `semis` are
-/// newest first, and the oldest, which tend to be the smallest, are preferred.
+/// The limited OR rule. It does not try every set of semis: for each cell of `wanted`, it looks for
+/// one full that avoids that cell.
 ///
-/// The semis may overlap in `captured`, the cells that each end captures, at the price of adding
-/// those cells to the carrier.
+/// `semis` come newest first. The oldest are preferred, because they tend to be the smallest.
+///
+/// `captured` holds the cells that a stone on each end would capture. The semis may overlap there,
+/// but that end's whole captured set then joins the carrier.
 #[inline]
 pub fn fulls_avoiding<const WORDS: usize>(
     mut wanted: Carrier<WORDS>,
@@ -15,6 +17,7 @@ pub fn fulls_avoiding<const WORDS: usize>(
     mut found: impl FnMut(Carrier<WORDS>),
 ) {
     while let Some(cell) = wanted.first().map(Carrier::single) {
+        // These are the cells common to the semis that avoid `cell`, and to those that use it.
         let (mut avoiding, mut using) = (Carrier::ALL, Carrier::ALL);
         for &semi in semis {
             avoiding &= semi.or_all_unless(!semi.intersects(cell));
@@ -26,7 +29,9 @@ pub fn fulls_avoiding<const WORDS: usize>(
             found(full);
             wanted &= full;
         } else {
-            // A cell that breaks the same semis fails too, and so does one that breaks the rest.
+            // No full avoids this cell, and two more kinds of cell need no try. A cell of `using`
+            // leaves only a subset of the same semis. A cell of `avoiding` leaves only semis that
+            // overlap in this cell, unless it is captured.
             wanted -=
                 cell | (using | avoiding).only_if(!cell.intersects(captured[0] | captured[1]));
         }
@@ -44,8 +49,8 @@ pub fn any_full<const WORDS: usize>(
     holds.then(|| greedy_union(semis, cover(overlap, captured), Carrier::EMPTY))
 }
 
-/// The union of `captured` and of semis that avoid `blocked`, none of which could be left out.
-/// Together those semis must overlap only in `captured`.
+/// The carrier of a full: `captured`, and a set of semis that avoid `blocked` and of which none can
+/// be spared. The semis that avoid `blocked` must have no common cell outside `captured`.
 fn greedy_union<const WORDS: usize>(
     semis: &[Carrier<WORDS>],
     captured: Carrier<WORDS>,
@@ -53,7 +58,8 @@ fn greedy_union<const WORDS: usize>(
 ) -> Carrier<WORDS> {
     let (mut weak, mut union) = (Carrier::ALL - captured, captured);
     while !weak.is_empty() {
-        // The semi that completes a full is surely needed, so the next pass starts from it.
+        // Intersect the semis, oldest first, until nothing is left. The last one taken is needed,
+        // so it is kept, and the next pass has only its cells to get rid of.
         let mut overlap = weak;
         let completes = |&semi: &Carrier<WORDS>| {
             overlap &= semi.or_all_unless(!semi.intersects(blocked));
@@ -66,7 +72,8 @@ fn greedy_union<const WORDS: usize>(
     union
 }
 
-/// The union of as few of the `captured` sets as cover `overlap`, chosen greedily.
+/// The union of the `captured` sets that are needed to cover `overlap`. A set is taken if it covers
+/// a cell that the sets before it do not.
 #[inline]
 pub fn cover<const WORDS: usize, const SETS: usize>(
     overlap: Carrier<WORDS>,

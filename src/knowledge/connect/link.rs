@@ -1,7 +1,8 @@
 //! How a connection is built from smaller ones.
 //!
-//! H-search does not record that, so it is found afterwards, by trying the rules on the connections
-//! that the search kept. Each part is one of those, and so is true whatever is said of the whole.
+//! H-search does not record how it made a connection. This module works that out afterwards, for
+//! explanations, by trying the rules on the connections that the search kept. Every part is one of
+//! those connections, so it is true even if the search really took another way.
 
 use super::{Connections, Point, Semi};
 use crate::board::{Cell, CellSet};
@@ -10,7 +11,7 @@ use crate::knowledge::inferior::End;
 /// A connection, with the smaller ones that it is built from.
 #[derive(Clone, Debug)]
 pub struct Link {
-    /// An end on an empty cell counts as a stone there.
+    /// The two points that are joined. An end on an empty cell is treated as a stone of the owner.
     pub ends: [End; 2],
     pub carrier: CellSet,
     /// The cell that the owner must play first, if the link is a semi.
@@ -23,17 +24,20 @@ pub struct Link {
     pub pairs: Option<Vec<[Cell; 2]>>,
 }
 
+/// The reason why a [`Link`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
     Adjacent,
     Template,
     /// The parts are fulls that lead from one end to the other.
     And,
-    /// The parts are semis that no one move breaks. They are left out below the depth asked for.
+    /// The parts are semis that no single move breaks. Below the depth that was asked for, they are
+    /// not listed.
     Or,
-    /// Neither rule rebuilds it, so it was lent by an edge and may run along that edge.
+    /// Neither AND nor OR rebuilds the link from kept connections. So it came from semis that an
+    /// edge lent to an anchored cell, and its chain may run along that edge.
     Ladder,
-    /// The one part holds once the captured cells are stones.
+    /// The link has one part, which holds once the captured cells count as stones.
     Captured,
     /// Proved by the solver, and not taken apart.
     Search,
@@ -46,14 +50,15 @@ impl Link {
         Self { ends, carrier, key: None, rule, parts, captured, pairs: None }
     }
 
-    /// The fulls that this one strings together, or else this one.
+    /// The parts of a plain AND link, in order. Any other link is a series of one.
     pub fn into_series(self) -> Vec<Self> {
         if self.rule == Rule::And && self.captured.is_empty() { self.parts } else { vec![self] }
     }
 }
 
 impl Connections {
-    /// Takes apart the full between `ends` in `carrier`, opening `depth` levels of the OR rule.
+    /// Takes apart the full between `ends` that has this `carrier`. OR rules are opened to a
+    /// nesting of `depth`.
     pub fn derive(&self, ends: [Point; 2], carrier: CellSet, depth: usize) -> Link {
         let is_template = |&(apex, edge, cells): &(Point, Point, CellSet)| {
             cells == carrier && (ends == [apex, edge] || ends == [edge, apex])
@@ -81,7 +86,8 @@ impl Connections {
         Link { key: Some(key), ..link }
     }
 
-    /// The AND rule backwards: two fulls that meet at `middle`, and the captured cells they share.
+    /// The AND rule in reverse. It finds two fulls that meet at `middle`, and the captured cells
+    /// that they share.
     fn split(
         &self,
         [x, y]: [Point; 2],
@@ -94,7 +100,8 @@ impl Connections {
         self.each_full([x, middle], |first| {
             self.each_full([middle, y], |second| {
                 let shared = (first | self.cell(x)) & (second | self.cell(y));
-                // A half that took every cell and shared some could lead back to the whole.
+                // If the halves share cells, each must be smaller than the whole. Otherwise taking
+                // a half apart could lead back to the whole, without end.
                 let shrinks = shared.is_empty() || first.len().max(second.len()) < carrier.len();
                 if (first | second).is_subset(region) && shared.is_subset(captured) && shrinks {
                     splits.push(([first, second], shared));
@@ -119,7 +126,8 @@ impl Connections {
         Link { parts: parts.collect(), captured, ..self.leaf([x, y], carrier, Rule::And) }
     }
 
-    /// The OR rule backwards. Greedily, it takes the semi that leaves the least overlap.
+    /// The OR rule in reverse. It takes one semi at a time, each time the one that leaves the least
+    /// overlap.
     fn alternatives(&self, ends: [Point; 2], carrier: CellSet, depth: usize) -> Link {
         let mut semis = Vec::new();
         self.each_semi(ends, |semi| semis.extend(semi.carrier.is_subset(carrier).then_some(semi)));
@@ -139,7 +147,8 @@ impl Connections {
         Link { parts, captured: overlap, ..self.leaf(ends, carrier, Rule::Or) }
     }
 
-    /// A group is named by a stone beside the carrier.
+    /// A link with no parts. An end that is a group is named by one of its stones, beside the
+    /// carrier if there is one.
     fn leaf(&self, ends: [Point; 2], carrier: CellSet, rule: Rule) -> Link {
         let end = |point| {
             let (edge, cells) = (
@@ -157,7 +166,8 @@ impl Connections {
         self.points.empty_cells().get(point).map_or(CellSet::EMPTY, |&cell| cell.into())
     }
 
-    /// What stones on `points` would capture, without the sets that reach out of `region`.
+    /// The cells that stones on `points` would capture. A captured set that reaches outside
+    /// `region` is left out whole.
     fn captured_within(&self, points: &[Point], region: CellSet) -> CellSet {
         let sets = points.iter().filter_map(|&point| self.seeds.captured.get(point));
         sets.filter(|cells| cells.is_subset(region)).fold(CellSet::EMPTY, |all, &cells| all | cells)

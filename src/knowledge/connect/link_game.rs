@@ -1,4 +1,5 @@
-//! A reference for tests that is quick up to about 25 empty cells, and has no AND or OR rule.
+//! The reference that tests hold connections to. It uses neither the AND rule nor the OR rule, and
+//! is quick up to about 25 empty cells.
 
 use std::collections::HashMap;
 
@@ -7,15 +8,16 @@ use rand::RngExt;
 use crate::board::exhaustive::{TestRng, seeded};
 use crate::board::{Board, CellSet, Color, Size};
 
-/// The game of joining two ends inside a carrier, with every other empty cell lost.
+/// The game of joining two ends inside a carrier, when the opponent has every other empty cell.
 ///
-/// The search is exhaustive but for one fact: a win that does not use a cell also answers a move
-/// there.
+/// The search is exhaustive, with one shortcut: if the refutation of one move does not use some
+/// cell, it refutes a move on that cell too.
 pub struct LinkGame {
     carrier: CellSet,
     stones: CellSet,
     size: Size,
-    /// For each cell of the carrier, then each end: what it touches, directly or through stones.
+    /// For each cell of the carrier, and then for each end, the cells that it touches directly or
+    /// through stones.
     touches: Vec<u64>,
     known: HashMap<(u64, u64, bool), (bool, u64)>,
     rng: TestRng,

@@ -1,12 +1,16 @@
 //! Virtual connections: proofs that one colour can join two points inside a set of empty cells.
 //!
-//! A *full* holds with the opponent moving first; a *semi* needs the first move, at its key. They
-//! are grown from adjacency and edge templates by H-search (Anshelevich, "A hierarchical approach
-//! to computer Hex", 2002), in the limited form of Pawlewicz, Hayward, Henderson and Arneson
-//! ("Stronger virtual connections in Hex", 2015).
+//! A *full* connection holds even if the opponent moves first. A *semi* connection needs the first
+//! move, at its *key*. The empty cells that a connection needs are its *carrier*.
 //!
-//! Invariant: with own stones on both ends, a connection can be made inside its carrier, whoever
-//! owns the other cells. It may pass through the owner's edges. So a search that ends early, or drops connections, is still sound.
+//! H-search starts from adjacent points and edge templates, and combines them by the AND and OR
+//! rules of `rules.rs` (Anshelevich, "A hierarchical approach to computer Hex", 2002). This is the
+//! limited form of Pawlewicz, Hayward, Henderson and Arneson ("Stronger virtual connections in
+//! Hex", 2015).
+//!
+//! Invariant: if the owner has stones on both ends, a connection can be made inside its carrier,
+//! whoever gets the other empty cells. The chain may pass through the owner's edges. Each
+//! connection is true by itself, so a search that ends early, or that drops some, is still sound.
 
 mod arms;
 mod combine;
@@ -40,17 +44,18 @@ pub struct Semi {
     pub key: Cell,
 }
 
-/// What ends a search early.
+/// The connection at which H-search may stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     /// Any connection between the edges, which wins for the player to move.
     Semi,
     /// A full between the edges, which wins for either player.
     Full,
+    /// Nothing stops the search until no more connections follow.
     Everything,
 }
 
-/// How hard ladders are sought.
+/// From which points H-search looks for ladders along an edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Effort {
     /// Only from points that have no full to that edge. This solves positions soonest.
@@ -61,14 +66,26 @@ pub enum Effort {
 }
 
 /// Where the opponent must play to stop every semi between the edges.
+///
+/// Here Black threatens to win at `k`, so White must play at `k` or at one of the cells `c`, which
+/// are the rest of that semi's carrier. With several semis, White must play in a cell that they all
+/// share.
+///
+/// ```text
+/// =====
+/// . c c
+///  . B .
+///   W k .
+///   =====
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Threats {
     pub must_play: CellSet,
-    /// The union of enough semis to rule out every other cell.
+    /// The union of the carriers of enough semis to rule out every cell outside the must-play.
     pub carrier: CellSet,
 }
 
-/// What a search starts from.
+/// The connections that H-search starts from, and what else it needs to know of the position.
 #[derive(Default)]
 struct Seeds {
     effort: Effort,
@@ -78,7 +95,7 @@ struct Seeds {
     captured: Vec<CellSet>,
 }
 
-/// H-search, whatever the width of its carriers.
+/// H-search behind an interface that hides how many words a carrier takes.
 trait Search: Send + Sync {
     fn run(&mut self, points: &Points, seeds: &Seeds, goal: Goal, stop: &dyn Stop) -> Option<()>;
     fn each_full(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(CellSet));
@@ -92,7 +109,7 @@ pub struct Connections {
     points: Points,
     seeds: Seeds,
     templates: &'static [Template],
-    /// For carriers of 1, 2, 3 and 6 words.
+    /// One search each for carriers of 1, 2, 3 and 6 words. The narrowest that fits is used.
     searches: [Box<dyn Search>; 4],
 }
 
@@ -167,8 +184,8 @@ impl Connections {
         self.searches[self.width()].each_full(&self.points, ends, &mut visit);
     }
 
-    /// Visits the semis between `ends`. One may hold another, and those that could add nothing to
-    /// the fulls were never kept.
+    /// Visits the semis between `ends`. The list is neither minimal nor complete: one carrier may
+    /// contain another, and semis that could not improve on the known fulls were dropped.
     pub fn each_semi(&self, ends: [Point; 2], mut visit: impl FnMut(Semi)) {
         self.searches[self.width()].each_semi(&self.points, ends, &mut visit);
     }
@@ -211,10 +228,12 @@ impl Connections {
         self.smallest_semi(self.points.edges(), self.points.covered())
     }
 
-    /// What the semis between the edges force on the opponent, who may choose among `empty`.
+    /// The must-play that the semis between the edges force on the opponent, among the `empty`
+    /// cells.
     pub fn threats(&self, empty: CellSet) -> Threats {
         let mut threats = Threats { must_play: empty, carrier: CellSet::EMPTY };
-        // Greedily, the semi that narrows must-play for the fewest new cells.
+        // Take one semi at a time. Of those that narrow the must-play, choose the one that adds the
+        // fewest cells to the carrier, since a small proof set refutes more moves.
         loop {
             let mut best: Option<(usize, CellSet)> = None;
             self.each_semi(self.points.edges(), |Semi { carrier, .. }| {

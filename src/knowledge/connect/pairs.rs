@@ -14,13 +14,15 @@ type ListIndex = u32;
 
 #[derive(Clone, Copy)]
 pub struct Pair<const WORDS: usize> {
-    /// The cells where one enemy stone breaks every full. Only a connection that avoids one of
-    /// them is worth keeping.
+    /// The cells common to all fulls, where one stone of the opponent would break them all. A new
+    /// connection is kept only if it avoids one of these cells. With no full yet, every cell is
+    /// weak.
     pub weak: Carrier<WORDS>,
     /// The cells common to all semis.
     pub overlap: Carrier<WORDS>,
     /// The cells common to the semis found since the OR rule last ran here.
     pub fresh_overlap: Carrier<WORDS>,
+    /// Whether the pair is in the queue of the OR rule.
     pub awaits_or: bool,
     semis: ListIndex,
     fulls: ListIndex,
@@ -63,11 +65,14 @@ impl<const WORDS: usize> Pair<WORDS> {
         fulls: 0,
     };
 
-    /// Whether the OR rule, which was not awaited, now is: there are fresh semis, and all semis
-    /// overlap only in `tolerated`.
+    /// Marks the pair as awaiting the OR rule if the rule could now find something, and returns
+    /// whether the caller must queue it.
+    ///
+    /// That is so if the pair is not queued yet, a semi that is new since the last run avoids a
+    /// weak cell, and all semis overlap only in `tolerated`.
     #[inline]
     pub fn schedule_or(&mut self, tolerated: Carrier<WORDS>) -> bool {
-        // One branch in all, since each part alone is hard to predict.
+        // The conditions are combined without branches, because each alone is hard to predict.
         let is_fresh = !self.weak.is_subset(self.fresh_overlap);
         let may = !self.awaits_or & is_fresh & self.has_semi();
         let due = (self.overlap - tolerated).or_all_unless(may).is_empty();
@@ -161,7 +166,7 @@ impl<const WORDS: usize> Pairs<WORDS> {
         })
     }
 
-    /// Each pair that has a full, once.
+    /// Each pair of points that a full joins, listed once.
     pub fn connected(&self) -> impl Iterator<Item = [Point; 2]> {
         let first = self.all_fulls().iter().filter(|full| full.next == 0);
         first.map(|full| full.ends.map(Point::from))

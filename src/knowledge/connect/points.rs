@@ -6,7 +6,8 @@ use crate::board::{Board, Cell, CellSet, Color};
 /// An index into [`Points`]. An empty cell's point is also its bit in a carrier.
 pub type Point = usize;
 
-/// The empty cells in row order, then the two edges with the stones on them, then other groups.
+/// The numbering of one colour's points. The empty cells come first, in row order. Then come the
+/// two edges, each with the stones that are joined to it, and then the other groups.
 pub struct Points {
     empty: Vec<Cell>,
     groups: Vec<Group>,

@@ -1,9 +1,40 @@
-//! The AND and OR rules.
+//! The rules of H-search: AND, OR, and two additions to them.
 //!
-//! A stone beside an edge, or one that captures the two cells between it and the edge, is as good as
-//! part of it. So whatever reaches the edge reaches such an *anchored* cell too. Lending it the
-//! edge's semis finds the ladders that end there, at a small part of the cost of the AND rule
-//! through edges.
+//! In the diagrams, `x` and `y` are the ends of a connection, and count as Black stones.
+//!
+//! # Captured cells
+//!
+//! The plain rules need carriers that do not overlap. But cells that an end captures are as good as
+//! Black stones, so any number of connections may share them. Here `x` captures both cells `c`: if
+//! White takes one, Black takes the other, and White's stone is dead.
+//!
+//! ```text
+//!  x
+//! c c
+//! ===
+//! ```
+//!
+//! When carriers overlap in a captured set, the whole set joins the new carrier, since Black needs
+//! all of it to answer. The AND rule may also use what its midpoint captures.
+//!
+//! # Anchored cells and ladders
+//!
+//! A cell is *anchored* to an edge if it touches the edge, or if a stone there captures a
+//! connection to the edge, as `x` does above. Whatever reaches the edge then reaches that cell too.
+//! So the OR rule *lends* the semis between a point and an edge to the cells anchored there.
+//!
+//! ```text
+//!  x 1 y
+//! W 2 c c
+//! =======
+//! ```
+//!
+//! Here `y` is anchored by the cells `c`. The move `1` joins `x` to `y`. The move `2` joins `x` to
+//! the edge, and so to `y` as well. The two semis do not overlap, so they make a full from `x` to
+//! `y`: one rung of a ladder that ends at `y`.
+//!
+//! Allowing an edge as the midpoint of the AND rule would find the same ladders, but at many times
+//! the cost.
 
 use std::mem;
 
@@ -14,11 +45,13 @@ use super::combine::{any_full, cover, fulls_avoiding};
 use super::pairs::Pairs;
 use super::points::Point;
 
-/// A longer full to an anchored cell is joined only to fulls that lead on to stones. Joining it to
-/// the rest links distant cells along the edge, which measured dear and decided nothing more.
+/// A limit for speed. If a full from an empty cell to an anchored cell has a larger carrier than
+/// this, the AND rule joins it only to fulls that lead on to a group or an edge. Joining it to the
+/// others connects distant cells along the edge, which was measured to be slow and to decide no
+/// more positions.
 const MAX_ONWARD_CARRIER: usize = 4;
 
-/// A full from an empty cell to an edge, inside what a stone on that cell captures.
+/// What anchors an empty cell: a full to an edge, whose carrier a stone on that cell would capture.
 #[derive(Clone, Copy)]
 pub struct Anchor<const WORDS: usize> {
     pub edge: Point,
@@ -28,11 +61,13 @@ pub struct Anchor<const WORDS: usize> {
 /// What the rules need to know of a point.
 #[derive(Clone, Copy, Default)]
 pub struct PointFacts<const WORDS: usize> {
-    /// Its own cell, if it is empty.
+    /// The point's own cell if it is an empty cell, and otherwise nothing.
     pub cell: Carrier<WORDS>,
     /// What a stone there would capture.
     pub captured: Carrier<WORDS>,
-    /// The OR rule is due once semis overlap only here. An edge, which lends them, tolerates all.
+    /// The OR rule is queued once a pair's semis overlap only in cells that its ends tolerate. A
+    /// cell tolerates what it captures. An edge tolerates any overlap, because its semis must be
+    /// offered to its anchored cells even when they make no full to the edge itself.
     pub tolerated: Carrier<WORDS>,
     pub importance: Importance,
     pub anchor: Option<Anchor<WORDS>>,
@@ -48,13 +83,23 @@ pub struct HSearch<const WORDS: usize> {
     pub pairs: Pairs<WORDS>,
     pub arms: Arms<WORDS>,
     pub or_queue: Vec<[Point; 2]>,
-    /// The semis of the pair that the OR rule is at.
+    /// A buffer for the semis that the OR rule is combining, both the pair's own and lent ones.
     pool: Vec<Carrier<WORDS>>,
 }
 
 impl<const WORDS: usize> HSearch<WORDS> {
-    /// Joins the full from `x` to `middle` with each earlier full at `middle`. That gives a full
-    /// through a group, and a semi through an empty cell.
+    /// The AND rule: joins the full from `x` to `middle` with each earlier full at `middle` whose
+    /// carrier does not clash with it.
+    ///
+    /// ```text
+    /// x a
+    ///  a m b
+    ///     b y
+    /// ```
+    ///
+    /// Here `x` reaches the midpoint `m` inside the cells `a`, and `m` reaches `y` inside the cells
+    /// `b`. Black answers a move in either carrier inside that same carrier. If `m` is a Black
+    /// group, the result is a full from `x` to `y`. If `m` is empty, it is a semi whose key is `m`.
     pub fn and_rule(&mut self, x: Point, middle: Point, carrier: Carrier<WORDS>) {
         if self.edges.contains(&middle) {
             return;
@@ -62,6 +107,7 @@ impl<const WORDS: usize> HSearch<WORDS> {
         let Self { facts, pairs, arms, or_queue, .. } = self;
         let (facts, arm) = (facts.as_slice(), Arm { carrier, end: x });
         let (near, key) = (facts[x], facts[middle]);
+        // The other full must keep off these cells: the uncaptured part of the carrier, and `x`.
         let exclusive = (carrier - key.captured - near.captured) | near.cell;
         let join = |arm: Arm<WORDS>| {
             let far = &facts[arm.end];
@@ -90,7 +136,21 @@ impl<const WORDS: usize> HSearch<WORDS> {
         });
     }
 
-    /// Seeks fulls between `x` and `y` that avoid cells which all their known fulls need.
+    /// The OR rule: semis between `x` and `y` that have no cell in common make a full. Wherever
+    /// White plays, one semi is left whole, and Black plays its key.
+    ///
+    /// ```text
+    ///   x b
+    ///  1 b 2
+    /// a a b b
+    /// =======
+    /// ```
+    ///
+    /// Here `y` is the edge. One semi has the key `1` and also needs the cells `a`. The other has
+    /// the key `2` and also needs the cells `b`. Together they make the ziggurat.
+    ///
+    /// The rule looks only for fulls that avoid a weak cell, one that all known fulls of the pair
+    /// need.
     pub fn or_rule(&mut self, x: Point, y: Point) {
         let pair = self.pairs.get_mut(x, y);
         let (mut weak, overlap) = (pair.weak, pair.overlap);
@@ -106,11 +166,13 @@ impl<const WORDS: usize> HSearch<WORDS> {
         let lenders = [(x, y), (y, x)].map(|(from, to)| {
             Some((from, self.facts[to].anchor.filter(|anchor| self.lends(from, anchor.edge))?))
         });
-        // A full to an anchored cell is no use if it is weak wherever the fulls to its edge are.
+        // A full to an anchored cell is wanted only if it improves on going by way of the edge. So
+        // a cell counts as weak only if the fulls to that edge, or the anchor, need it too.
         for (from, anchor) in lenders.into_iter().flatten() {
             weak &= self.pairs.get(from, anchor.edge).weak | anchor.carrier;
         }
-        // A cell that all fresh semis need would give the same answer as last time.
+        // If every new semi needs a cell, the semis that avoid it are those of the last run, and
+        // would give the same answer.
         let mut wanted = weak - fresh_overlap;
         if wanted.is_empty() || !overlap.is_subset(captured[0] | captured[1]) {
             return;
@@ -118,7 +180,8 @@ impl<const WORDS: usize> HSearch<WORDS> {
         self.pool.clear();
         for (from, anchor) in lenders.into_iter().flatten() {
             let lent = self.pairs.semis(from, anchor.edge);
-            // A semi may share cells with the anchor only because they are captured.
+            // A lent semi is extended by the anchor's carrier. If the two overlap, they rely on the
+            // anchored cell's capture, so the whole captured set is added.
             let captured = self.facts[x + y - from].captured;
             let joined = |semi: Carrier<WORDS>| {
                 semi | anchor.carrier | captured.only_if(semi.intersects(anchor.carrier))
@@ -139,7 +202,8 @@ impl<const WORDS: usize> HSearch<WORDS> {
         self.effort == Effort::Thorough || !self.pairs.get(x, edge).has_full()
     }
 
-    /// Tells the cells anchored to `edge` how the semis from `x` to that edge now overlap.
+    /// Passes the overlap of the semis from `x` to `edge` on to the cells anchored there, and
+    /// queues the OR rule between `x` and each such cell where it could now succeed.
     fn offer_semis(
         &mut self,
         x: Point,

@@ -8,9 +8,10 @@ use super::{Goal, Search, Seeds, Semi};
 use crate::board::CellSet;
 use crate::stop::Stop;
 
-/// How many uses of a rule lie between two looks at the clock.
+/// How many times a rule is applied between two checks of whether to stop.
 const POLL_INTERVAL: usize = 64;
-/// The search ends here, which bounds its time and memory on the largest boards.
+/// The search ends once it has made this many semis, which bounds its time and memory on the
+/// largest boards.
 const MAX_SEMIS: usize = 250_000;
 
 impl<const WORDS: usize> HSearch<WORDS> {

@@ -1,7 +1,17 @@
 //! Edge templates: fulls from one cell to an edge, read from `patterns/edge-templates.txt`.
 //!
-//! A template is matched at every place at once. The rows beside an edge are bit masks, and there
-//! is one lane of them for each edge and each mirror image.
+//! A template gives H-search a connection that the rules would find slowly or not at all. In this
+//! one, a stone on `X` reaches the edge inside the dots, whoever owns the gap:
+//!
+//! ```text
+//!   . X .
+//!  . . . .
+//! . .   . .
+//! =========
+//! ```
+//!
+//! The cell `X` is the template's *apex*. A template is matched at every place along both edges at
+//! once. The rows beside an edge are bit masks, with one lane for each edge and each mirror image.
 
 use std::array;
 use std::sync::LazyLock;
@@ -19,7 +29,8 @@ use crate::board::{Board, Cell, CellSet, Color};
 const ROWS: usize = 5;
 const REACH: usize = 12;
 
-/// Smallest first, so that a template that adds nothing to another is not kept as a full.
+/// The built-in templates. The smallest come first, so that a larger one that adds nothing to them
+/// is not kept as a full.
 pub static TEMPLATES: LazyLock<Vec<Template>> = LazyLock::new(|| {
     let text = include_str!("../../../patterns/edge-templates.txt");
     let filler = || many0(alt((line_ending, preceded(char('#'), not_line_ending))));
@@ -33,7 +44,7 @@ pub static TEMPLATES: LazyLock<Vec<Template>> = LazyLock::new(|| {
 #[derive(Clone, Copy)]
 struct TemplateOffset {
     column: u8,
-    /// 0 on the edge.
+    /// The number of rows between the cell and the edge.
     height: u8,
 }
 
@@ -99,10 +110,12 @@ impl Template {
     }
 }
 
-/// Columns, for the first edge, its mirror image, the second edge and its mirror image.
+/// A mask of columns for each of four views: the first edge, its mirror image, the second edge and
+/// its mirror image.
 type Lanes = [u32; 4];
 
-/// For each spot, the columns of the apex at which that spot falls in some set of cells.
+/// Where templates fit a given set of cells. For each offset, it holds the columns of the apex that
+/// put that offset inside the set.
 struct Hits([[Lanes; 2 * REACH + 1]; ROWS]);
 
 impl Hits {
@@ -136,7 +149,8 @@ struct View {
 }
 
 impl View {
-    /// Undoes [`Hits::new`].
+    /// The cell of the board at `offset`, for an apex in column `place` of `lane`. This undoes the
+    /// turning in [`Hits::new`].
     fn cell(self, lane: usize, place: usize, offset: TemplateOffset) -> Cell {
         let height = usize::from(offset.height);
         let bit = place + usize::from(offset.column) - REACH - lane % 2 * height;
@@ -146,8 +160,9 @@ impl View {
     }
 }
 
-/// Visits the apex, the edge (0 or 1) and the empty cells of each template that fits. The apex is
-/// empty or `color`'s, and so are the other cells.
+/// Visits the apex, the edge (0 or 1) and the carrier of each template that fits. A template fits
+/// if `color` has the stones that it asks for, and the opponent has neither its apex nor any of its
+/// other cells.
 pub fn each_match(
     templates: &[Template],
     board: &Board,

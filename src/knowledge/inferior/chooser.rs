@@ -1,27 +1,38 @@
-//! Gathers every reason to leave a move out, and chooses among them to keep few moves.
+//! Gathers every reason to prune a move, and chooses a set of reasons that are sound together.
+//!
+//! Two reasons can each be true and still not be usable at once. For example, two moves may
+//! dominate each other, and one of them must stay. `prune.rs` gives the argument that the choice
+//! must fit.
+//!
+//! Here a move is *live* if it is not pruned as vulnerable or reversible. A *top* is a live move
+//! that is kept, and every other live move is pruned as dominated.
 
 use super::graph::{Graph, Liveness};
 use super::{Pruned, Reason};
 use crate::board::{Bits, Cell, CellSet, Color};
 use crate::knowledge::pattern::{Claim, Grid, Match, Matcher};
 
-/// One reason to leave a vertex out. Its carrier is worked out only if it is chosen.
+/// One reason to prune the move at `vertex`. Most are never used, so the carrier is worked out only
+/// for those that are chosen.
 #[derive(Clone, Copy, Debug)]
 struct Justification {
     vertex: u16,
+    /// The opponent's reply, or the better move.
     by: Cell,
     evidence: Evidence,
 }
 
+/// Where a justification comes from, which tells how to find its carrier.
 #[derive(Clone, Copy, Debug)]
 enum Evidence {
+    /// The graphs show that a stone on `by` would make the cell dead.
     Killer,
     Pattern(Match),
-    /// An index into `ChooserBuffers::carriers`.
+    /// The caller supplied a domination. This is the index of its carrier in [`ChooserBuffers`].
     Given(u32),
 }
 
-/// The chooser's buffers.
+/// The justifications found in one position. The memory is reused for the next.
 #[derive(Clone, Debug, Default)]
 pub struct ChooserBuffers {
     vulnerabilities: Vec<Justification>,
@@ -38,8 +49,9 @@ pub struct Chooser<'a, const W: usize, const N: usize> {
     buffers: &'a mut ChooserBuffers,
     candidates: Bits<W>,
     vulnerable: Bits<W>,
-    /// The moves that each move dominates, and those that dominate it.
+    /// For each move, the moves that it dominates.
     below: [Bits<W>; N],
+    /// For each move, the moves that dominate it.
     above: [Bits<W>; N],
 }
 
@@ -60,6 +72,7 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
         Self { graph, grid, patterns, mover, buffers, candidates, vulnerable, below, above }
     }
 
+    /// Finds the justifications for each of `candidates`, and adds the dominations in `given`.
     pub fn gather(&mut self, candidates: Bits<W>, given: &[Pruned]) {
         self.candidates = candidates;
         candidates.iter().for_each(|vertex| self.add_killers(vertex));
@@ -72,7 +85,9 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
                 self.add_domination(vertex, domination.by, evidence);
             }
         }
-        // A vulnerable move may still be wanted as a link in a chain of dominations.
+        // Patterns were skipped for moves that are already vulnerable. But such a move may be worth
+        // keeping live, as a step in a chain of dominations, so match those that dominate a move
+        // that is not vulnerable.
         for vertex in (candidates - matched).iter() {
             if !(self.below[vertex] - self.vulnerable).is_empty() {
                 self.add_patterns(vertex);
@@ -80,6 +95,8 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
         }
     }
 
+    /// A move is vulnerable if the opponent can kill it, and dominated by any move of the mover's
+    /// own that would kill it. [`Graph::liveness`] has the diagram.
     fn add_killers(&mut self, vertex: usize) {
         let killers = match self.graph.liveness(vertex) {
             Liveness::Dead => [Bits::single(vertex); 2],
@@ -132,9 +149,11 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
 
     /// Fills `pruned`, and returns the moves kept.
     pub fn choose(&mut self, pruned: &mut Vec<Pruned>) -> CellSet {
-        // Every live move is a top, or is led to one by dominations among live moves.
+        // Throughout, each live move is a top, or a chain of dominations through live moves leads
+        // from it to a top or to a move that is known to lose.
         let mut live = self.graph.empty - (self.vulnerable & self.candidates);
         let mut tops = self.prune_reversible(&mut live, pruned);
+        // Bring a vulnerable or reversible move back to life if that leaves fewer tops.
         for vertex in (self.candidates - live).iter() {
             let covered = (self.below[vertex].flooded(live, |v| self.below[v]) & tops).len();
             if covered > 1 || covered == 1 && self.above[vertex].intersects(live) {
@@ -151,6 +170,7 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
             vulnerable.map(|justification| self.to_pruned(justification, Reason::Vulnerable)),
         );
 
+        // Work outwards from the tops and the losing moves, so that no domination is circular.
         let mut settled = tops | (self.graph.empty - self.candidates);
         while !(live - settled).is_empty() {
             let targets = settled;
@@ -165,8 +185,12 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
         self.graph.cells(tops)
     }
 
-    /// Reversals exclude one another, so they are spent only on moves that domination leaves. Each
-    /// must fit first or last in an order where no reverser lies in a later carrier.
+    /// Prunes reversible moves, takes them out of `live`, and returns the tops that remain.
+    ///
+    /// Using one reversal can rule out another, so they are spent only on tops, which domination
+    /// cannot prune. The reversals must have an order in which no reverser lies in the carrier of a
+    /// later one, unless it is that one's reverser too. A new reversal is accepted if it can go
+    /// first or last in that order.
     fn prune_reversible(&self, live: &mut Bits<W>, pruned: &mut Vec<Pruned>) -> Bits<W> {
         let (mut reversers, mut carriers) = (CellSet::EMPTY, CellSet::EMPTY);
         loop {
@@ -189,13 +213,15 @@ impl<'a, const W: usize, const N: usize> Chooser<'a, W, N> {
         }
     }
 
-    /// The fewest candidates that, with the losing moves, dominate all of `live` through `live`.
+    /// The fewest candidates that must be kept. Every other live move is dominated, through a chain
+    /// of live moves, by one of them or by a move that is known to lose.
     fn tops(&self, live: Bits<W>) -> Bits<W> {
         let under = |tops: Bits<W>, within| tops.flooded(within, |vertex| self.below[vertex]);
         let open = live - under(self.graph.empty - self.candidates, live);
         let undominated = open.iter().filter(|&vertex| !self.above[vertex].intersects(open));
         let mut tops = undominated.fold(Bits::EMPTY, |all, vertex| all | Bits::single(vertex));
-        // What is left hangs from cycles of equivalent moves.
+        // The remaining moves dominate one another in cycles, or lie below such a cycle. Keep one
+        // move from each cycle that has nothing above it.
         let cyclic = open - under(tops, open);
         let mut rest = cyclic;
         while let Some(vertex) = rest.iter().next() {

@@ -1,4 +1,6 @@
-//! The compiled patterns.
+//! The patterns, compiled into a matcher for each of their uses.
+//!
+//! A matcher looks for each pattern at one of its empty cells, the pattern's *origin*.
 
 use std::sync::{Arc, LazyLock};
 
@@ -6,7 +8,7 @@ use super::files::builtin_patterns;
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::knowledge::pattern::{Claim, Grid, Mark, Matcher, Offset, Pattern};
 
-/// Larger captured sets would swell the carriers of connections.
+/// The largest captured set that H-search is told about. Larger ones would swell its carriers.
 const MAX_CAPTURED_BY_MOVE: usize = 2;
 
 /// Inferior-cell analysis with a set of proved patterns. Clones share the patterns.
@@ -14,13 +16,13 @@ const MAX_CAPTURED_BY_MOVE: usize = 2;
 pub struct Inferior(pub(super) Arc<CompiledPatterns>);
 
 pub(super) struct CompiledPatterns {
-    /// Anchored on their most central empty cell.
+    /// The fills. The origin of each is its most central empty cell.
     pub fills: Matcher,
-    /// How far a new stone can be from the anchor of a fill that it completes.
+    /// How far a new stone can be from the origin of a fill that it completes.
     pub fill_reach: usize,
-    /// Anchored on the move that they prune.
+    /// The prunings. The origin of each is the move that it prunes.
     pub prunings: Matcher,
-    /// Anchored on the move that completes the capture.
+    /// Small captures that lack one stone. The origin of each is the move that completes it.
     captures: Matcher,
 }
 
@@ -31,7 +33,7 @@ impl Inferior {
         BUILTIN.clone()
     }
 
-    /// The patterns must have been proved.
+    /// The analysis with these patterns, which the caller must have proved.
     pub fn new(mut patterns: Vec<Pattern>) -> Self {
         // The first match is used, so the strongest claims and smallest carriers come first.
         patterns.sort_by_key(|pattern| (pattern.claim(), pattern.empty_cells().count()));
@@ -47,15 +49,16 @@ impl Inferior {
         }))
     }
 
-    /// Every empty cell, in order, with the cells that `color` strictly captures by playing it,
-    /// whatever happens outside them.
+    /// Every empty cell in row order, each with the cells that `color` would capture by playing it.
+    /// These captures hold whatever is played outside the captured cells.
     pub fn captures(&self, board: &Board, color: Color) -> impl Iterator<Item = (Cell, CellSet)> {
         let grid = Grid::new(board);
         board.empty_cells().iter().map(move |cell| (cell, self.captured_by(&grid, color, cell)))
     }
 
     fn captured_by(&self, grid: &Grid, color: Color, cell: Cell) -> CellSet {
-        // Sets may overlap: what is left of one stays captured when another is filled.
+        // The union is captured even if the sets overlap, because filling one set leaves the rest
+        // of another captured.
         let captures = &self.0.captures;
         let sets = captures.matches(grid, cell, color).map(|found| captures.subjects(found, cell));
         sets.fold(CellSet::EMPTY, |all, set| all | set)
@@ -66,7 +69,8 @@ fn centre(pattern: &Pattern) -> Offset {
     pattern.empty_cells().min_by_key(|&at| pattern.reach(at)).expect("a pattern has a subject")
 }
 
-/// A small captured set with each of its Black stones in turn not yet played.
+/// The patterns of the moves that complete `fill`, one for each of its Black stones. There are none
+/// unless `fill` is a small capture.
 fn capturing_moves(fill: &Pattern) -> impl Iterator<Item = (Pattern, Offset)> {
     let wanted =
         fill.claim() == Claim::Captured && fill.empty_cells().count() <= MAX_CAPTURED_BY_MOVE;

@@ -1,8 +1,9 @@
-//! Decompositions: regions that matter only for whether they join two groups.
+//! Decompositions: regions that matter to a player only for whether they join two groups.
 //!
-//! If the groups are fully connected inside such a region, it is captured. If one move connects
-//! them, it is a star, and that move dominates the region's others (Henderson and Hayward). The
-//! connections come from the caller.
+//! Such a region is a small game of its own. If the groups are fully connected inside it, the
+//! connection can be filled in. If one move connects them, the region is a *star*, and that move
+//! dominates its other cells (Henderson and Hayward). The caller supplies the connections, because
+//! H-search depends on this module.
 
 use super::graph::{TERMINALS, with_graph};
 use super::{FillIn, FillKind, Inferior, Pruned, Reason};
@@ -26,9 +27,21 @@ pub struct Decomposition {
 }
 
 impl Inferior {
-    /// Fills the decompositions for which `connection` gives the carrier of a full connection between
-    /// the ends, inside the region, and goes on to a fixed point. It is asked only about the
-    /// board as it was passed in. Returns whether anything was filled.
+    /// Fills in each decomposition whose ends are fully connected inside it, and then fills on to a
+    /// fixed point. Returns whether anything was filled.
+    ///
+    /// ```text
+    ///  B B B B
+    /// W . . . W
+    ///  W . . . W
+    ///   B B B B
+    /// ```
+    ///
+    /// These six cells can do nothing for Black but join the two groups, and Black joins them even
+    /// if White moves first. So Black may as well have the connection's carrier now.
+    ///
+    /// `connection` gives the carrier of a full between the ends that lies inside the region, if
+    /// there is one. It is asked only about the board as it was passed in.
     pub fn fill_decompositions(
         &self,
         fill: &mut FillIn,
@@ -38,7 +51,8 @@ impl Inferior {
         let board = fill.board;
         for color in Color::BOTH {
             each_decomposition(&board, color, |decomposition| {
-                // A region stays a game of its own whatever is filled outside it.
+                // The decomposition was found before this loop filled anything. It still holds if
+                // its own cells are all empty, because stones outside a region do not affect it.
                 let untouched = decomposition.region.is_subset(fill.board.empty_cells());
                 if let Some(carrier) = untouched.then(|| connection(&decomposition)).flatten() {
                     assert!(carrier.is_subset(decomposition.region));
@@ -52,8 +66,20 @@ impl Inferior {
     }
 }
 
-/// Replaces `dominations` by those of the mover's stars, for [`Inferior::prune_with`]. `semi` gives
-/// the key and carrier of a semi connection between the ends, inside the region.
+/// Replaces `dominations` by those that the mover's stars give, for [`Inferior::prune_with`].
+///
+/// ```text
+///  B B B
+/// W * ! W
+///  W * * W
+///   B B B
+/// ```
+///
+/// These four cells can do nothing for Black but join the two groups, and the move `!` joins them
+/// for certain. No other move there can do more, so `!` dominates each `*`.
+///
+/// `semi` gives the key and the carrier of a semi between the ends that lies inside the region, if
+/// there is one.
 pub fn star_dominations(
     board: &Board,
     mover: Color,

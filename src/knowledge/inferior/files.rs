@@ -96,7 +96,8 @@ mod tests {
         }
     }
 
-    /// Whatever the prover passes of these near misses is then held to exhaustive search.
+    /// Alters the built-in patterns slightly, which makes most of them false. Those that the prover
+    /// still accepts are checked against exhaustive search.
     #[test]
     fn the_prover_passes_only_true_patterns() {
         let mut altered = Vec::new();

@@ -1,4 +1,6 @@
 //! Fill-in: stones that can be added without changing the winner, whoever moves.
+//!
+//! [`FillIn`] has a diagram for each kind of cell that is filled.
 
 use super::Inferior;
 use super::graph::{Graph, Liveness, with_graph};
@@ -10,13 +12,43 @@ use crate::knowledge::pattern::{Claim, Grid};
 pub struct FillIn {
     /// The board with the filled cells as stones.
     pub board: Board,
-    /// Cells whose colour can never matter.
+    /// Dead cells, whose colour can never matter. They are filled with either colour.
+    ///
+    /// ```text
+    ///  B B
+    /// B * B
+    ///  . .
+    /// ```
+    ///
+    /// A Black chain through `*` could go round it. A White chain could enter and leave only by the
+    /// two dots, which touch each other.
     pub dead: CellSet,
-    /// Cells in which each player can answer every intrusion.
+    /// The cells that each player has captured: the player can answer every move there so that it
+    /// gains the opponent nothing.
+    ///
+    /// ```text
+    ///   B
+    ///  * *
+    /// B B B
+    /// ```
+    ///
+    /// If White takes one `*`, Black takes the other, and White's stone is dead. So both are filled
+    /// with Black.
     pub captured: [CellSet; 2],
-    /// Cells that each player may have only because of what else is still empty.
+    /// The permanently inferior cells that were given to each player.
+    ///
+    /// ```text
+    ///     B B
+    ///  W . * B
+    /// W .
+    ///  W
+    /// ```
+    ///
+    /// A Black stone on `*` gains Black nothing as long as the dots are empty, so it can be added
+    /// without changing the winner. Unlike a capture, this relies on cells that stay open to play.
     pub permanently_inferior: [CellSet; 2],
-    /// What each player must add to a proof set on the filled board to get one on the original.
+    /// The cells that each player's fills rely on. Adding them to that player's proof set on the
+    /// filled board gives a proof set on the original board.
     pub support: [CellSet; 2],
 }
 
@@ -66,7 +98,8 @@ impl Inferior {
         self.filled_near(board, board.size().cells(), kind)
     }
 
-    /// The same for a board that was at a fixed point before it got the stones in `changed`.
+    /// Like [`Self::filled`], but quicker, for a board that was at a fixed point before it got the
+    /// stones in `changed`.
     #[inline]
     pub fn filled_near(&self, board: &Board, changed: CellSet, kind: FillKind) -> FillIn {
         let mut fill = FillIn::new(*board);
@@ -102,7 +135,7 @@ impl Inferior {
         }
     }
 
-    /// Applies the strongest pattern anchored on `cell`, and returns the cells that it filled.
+    /// Applies the strongest pattern that matches at `cell`, and returns the cells that it filled.
     #[inline]
     fn fill_at(
         &self,
@@ -130,8 +163,21 @@ impl Inferior {
     }
 }
 
-/// Fills the dead cells, and pairs in which a player's stone on either cell kills the other.
-/// Death is for good, so none of these fills can spoil another.
+/// Fills the cells that the graphs show to be dead or captured.
+///
+/// A pair of cells is captured if a player's stone on either would kill the other:
+///
+/// ```text
+///   B
+///  1 2
+/// B B B
+/// ```
+///
+/// Black answers `1` with `2`, and `2` with `1`. The graphs also find pairs where the kill depends
+/// on a long group, which no pattern shows.
+///
+/// The graphs are not rebuilt between these fills. That is sound because a dead cell stays dead
+/// whatever stones are added, so no fill can spoil another.
 fn fill_graph<const W: usize, const N: usize>(fill: &mut FillIn, graph: &Graph<W, N>) {
     let dead = graph.behind_cliques(Color::Black) | graph.behind_cliques(Color::White);
     fill.fill_dead(graph.cells(dead));

@@ -1,8 +1,12 @@
-//! Each player's graph: the empty cells and two terminals, with the player's groups turned into
-//! cliques and the opponent's stones left out.
+//! Each player's view of the board as a graph.
 //!
-//! A shortest winning path never visits a vertex whose neighbours are all adjacent. Such a cell is
-//! dead, for both players.
+//! The vertices are the empty cells and two *terminals*, which stand for the player's edges. Two
+//! vertices are adjacent if they touch each other, or touch the same group of the player. So each
+//! group becomes a *clique*, a set of vertices that are all adjacent, and the opponent's stones do
+//! not appear.
+//!
+//! If all the neighbours of a vertex are adjacent to each other, a winning path can always skip it.
+//! The colour of that cell can never matter, so it is dead for both players.
 
 use crate::board::{Bits, Board, Cell, CellSet, Color};
 
@@ -32,9 +36,10 @@ pub struct Graph<const W: usize, const N: usize> {
     vertices: VertexMap<W>,
     /// The vertices that are cells.
     pub empty: Bits<W>,
-    /// Those that touch a stone or an edge. One stone can hardly ever kill any other.
+    /// The vertices that touch a stone or an edge. Only these are examined, because a single stone
+    /// can hardly ever kill any other cell.
     pub bordering: Bits<W>,
-    /// Each cell with the empty cells that touch it.
+    /// For each cell, the cell itself and the empty cells that touch it.
     pub beside: [Bits<W>; N],
     pub players: [PlayerGraph<W, N>; 2],
 }
@@ -43,15 +48,16 @@ pub struct Graph<const W: usize, const N: usize> {
 pub struct PlayerGraph<const W: usize, const N: usize> {
     /// The vertices that share a group with each vertex.
     pub through_groups: [Bits<W>; N],
-    /// The clique around each group, the two edges first, and a stone of each other group.
+    /// The clique around each group. The two edges come first.
     cliques: [Bits<W>; MAX_GROUPS],
+    /// One stone of each group but the edges.
     pub stones: [Cell; MAX_GROUPS],
     group_count: usize,
-    /// The groups that are more than a single stone.
+    /// The edges, and the groups of more than one stone.
     walls: Bits<3>,
 }
 
-/// What one stone can do to a vertex.
+/// Whether a cell is dead, or else which single stones would kill it.
 #[derive(Clone, Copy)]
 pub enum Liveness<const W: usize> {
     Dead,
@@ -60,7 +66,7 @@ pub enum Liveness<const W: usize> {
 }
 
 impl<const W: usize, const N: usize> Graph<W, N> {
-    /// Lends out the graph, which is too large to move about.
+    /// Builds the graphs and calls `work` with them. They are too large to return by value cheaply.
     #[inline(never)]
     pub fn with<T>(board: &Board, work: impl FnOnce(&Self) -> T) -> T {
         let mut graph = Self {
@@ -128,6 +134,22 @@ impl<const W: usize, const N: usize> Graph<W, N> {
         vertices.iter().map(|vertex| self.cells[vertex]).collect()
     }
 
+    /// Whether `vertex` is dead, and otherwise its *killers*: the cells where one stone would make
+    /// it dead.
+    ///
+    /// ```text
+    ///  B B B       B k B
+    /// B W W B     B W W B
+    ///  a * b       a * b
+    ///   W W         W W
+    /// ```
+    ///
+    /// On the left, `*` is dead. Its only neighbours in Black's graph are `a` and `b`, and the
+    /// Black group already joins them. On the right, a Black stone on `k` kills `*`, and so does a
+    /// White stone on `a` or `b`.
+    ///
+    /// So on the right, White's move at `*` is vulnerable to `k`. Black's move at `*` is vulnerable
+    /// to `a`, and is also dominated by `k`.
     #[inline]
     pub fn liveness(&self, vertex: usize) -> Liveness<W> {
         let mut killers = [Bits::EMPTY; 2];
@@ -137,8 +159,10 @@ impl<const W: usize, const N: usize> Graph<W, N> {
         for color in Color::BOTH {
             let closed = |v: usize| self.beside[v] | self.players[color].through_groups[v];
             let around = closed(vertex);
-            // Every two neighbours that are not adjacent must be joined by the player's stone, or
-            // else parted by the opponent's stone on one of them.
+            // The vertex dies once no two of its neighbours are apart. One stone must deal with
+            // every such pair. The player's own stone does so by touching both cells, and `joins`
+            // keeps the places for that. The opponent's does so by taking one of the two, and
+            // `parts` keeps those. If no pair is apart, `parts` keeps even the vertex itself.
             let (mut joins, mut parts) = (self.empty, self.empty);
             for neighbour in around.iter() {
                 let apart = around - closed(neighbour);
@@ -169,7 +193,8 @@ impl<const W: usize, const N: usize> PlayerGraph<W, N> {
         &self.cliques[..self.group_count]
     }
 
-    /// The cliques that are worth trying as cutsets.
+    /// The cliques that are worth testing for a dead region behind them. Those around single stones
+    /// are skipped.
     pub fn cutsets(&self) -> impl Iterator<Item = Bits<W>> {
         self.walls.iter().map(|group| self.cliques[group])
     }

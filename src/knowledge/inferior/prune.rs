@@ -1,11 +1,20 @@
-//! Pruning: moves that can be left out together, with a winning move kept if there is one.
+//! Pruning: moves that can all be left out together, so that a winning move remains if there is
+//! one.
 //!
-//! Suppose that the mover wins. Take the reversible moves in an order in which no reverser lies in
-//! a later carrier. If one wins, give the opponent its reverser: the mover still wins, and the
-//! later patterns still stand. Then, while a vulnerable move wins, give the opponent that cell and
-//! its killer; more such stones never spoil a vulnerability. The move that wins in the end wins on
-//! the real board too, and is neither reversible nor vulnerable, unless even a pass would win.
-//! Domination then leads from it, through no such move, to a kept one.
+//! Each [`Reason`] is true of one move alone. This argument shows that the chosen ones hold
+//! together. Suppose that the mover wins.
+//!
+//! First take the reversible moves, in an order in which no reverser lies in the carrier of a later
+//! one. If such a move wins, give the opponent its reverser. The mover still wins, and the patterns
+//! of the later moves still match.
+//!
+//! Next, for as long as some vulnerable move wins, give the opponent that cell and its killer. The
+//! mover still wins, and more stones of the opponent never spoil a vulnerability.
+//!
+//! A move that wins at the end also wins on the real board, where the opponent has fewer stones. It
+//! is neither reversible nor vulnerable, unless the mover would win even by passing. If it is
+//! dominated, a chain of dominations leads from it to a kept move, through no reversible or
+//! vulnerable one. That kept move wins too.
 
 use super::Inferior;
 use super::chooser::{Chooser, ChooserBuffers};
@@ -16,11 +25,37 @@ use crate::knowledge::pattern::Grid;
 /// Why a move is left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
-    /// The opponent's reply makes the stone useless.
+    /// The opponent has a reply, the *killer*, that makes the stone useless.
+    ///
+    /// ```text
+    ///  B B
+    /// . * .
+    ///  W !
+    /// ```
+    ///
+    /// If Black plays `*`, White answers at `!`, and Black's stone is dead.
     Vulnerable,
-    /// The opponent's reply leaves the mover no better off than without the stone.
+    /// The opponent has a reply, the *reverser*, after which the mover is no better off than
+    /// without the stone.
+    ///
+    /// ```text
+    ///    B B
+    /// ! * .
+    ///    B
+    /// ```
+    ///
+    /// If Black plays `*`, White answers at `!`. With White on `!`, Black would have captured `*`
+    /// and the dot anyway, so the stone has gained nothing.
     Reversible,
     /// Another move is at least as good.
+    ///
+    /// ```text
+    ///   !
+    ///  * *
+    /// B B B
+    /// ```
+    ///
+    /// A Black stone on `!` captures both cells `*`, so it does all that a stone on either could.
     Dominated,
 }
 
@@ -44,8 +79,8 @@ pub struct Pruning {
 }
 
 impl Inferior {
-    /// Chooses among `candidates`, given that every other move loses. If the mover wins, a kept
-    /// move wins; so if none is kept, the mover loses.
+    /// Prunes `candidates`, and leaves the result in `pruning`. The caller must know that every
+    /// other move loses. If the mover wins, a kept move wins; so if none is kept, the mover loses.
     pub fn prune(&self, board: &Board, mover: Color, candidates: CellSet, pruning: &mut Pruning) {
         self.prune_with(board, mover, candidates, &[], pruning);
     }
@@ -70,7 +105,9 @@ impl Inferior {
             chooser.choose(pruned)
         });
 
-        // No move is known to lose, so a pass may win, and then any move does.
+        // Pruning every move shows only that no move is better than a pass. If some move is known
+        // to lose, then so does a pass. Otherwise a pass might win, and then any move wins, so one
+        // is kept.
         if pruning.kept.is_empty() && candidates == empty {
             pruning.kept = pruning.pruned.pop().map(|last| last.cell).into_iter().collect();
         }
@@ -88,8 +125,8 @@ impl Pruning {
         &self.pruned
     }
 
-    /// The cells that must stay empty for the pruned moves among `cells` to stay pruned when the
-    /// mover is given any other cells.
+    /// The cells on which the pruning of the moves among `cells` relies. Those moves stay pruned
+    /// even if the mover is given any cells outside this set.
     pub fn carrier(&self, cells: CellSet) -> CellSet {
         let wanted = self.pruned.iter().filter(|pruned| cells.contains(pruned.cell));
         wanted.fold(CellSet::EMPTY, |all, pruned| all | pruned.carrier)

@@ -1,9 +1,7 @@
 //! The regions into which one player's groups divide the empty cells.
 //!
-//! A shortest winning path never goes behind a clique, so what lies there is dead. And two cells
-//! that touch the same group gain nothing from touching each other. With such contacts cut, a path
-//! can leave a region only through a group, so a region between exactly two groups is a game of
-//! its own: a *passage*.
+//! Two rules come from them. A region that lies behind a clique is dead. A region that lies between
+//! exactly two groups is a game of its own, a *passage*, which `decompose.rs` fills or prunes.
 
 use std::iter;
 
@@ -17,7 +15,18 @@ pub struct Passage<const W: usize> {
 }
 
 impl<const W: usize, const N: usize> Graph<W, N> {
-    /// The cells that the clique around one of `color`'s groups hides from both edges.
+    /// The cells that the clique around one of `color`'s groups cuts off from both edges. They are
+    /// dead.
+    ///
+    /// ```text
+    ///  W W W
+    /// W * * W
+    ///  c c c
+    /// B B B B
+    /// ```
+    ///
+    /// A Black path through a cell `*` must come in by one cell `c` and leave by another. The cells
+    /// `c` all touch the same Black group, so the path could go through that group instead.
     pub fn behind_cliques(&self, color: Color) -> Bits<W> {
         let player = &self.players[color];
         let mut hidden = Bits::EMPTY;
@@ -35,6 +44,10 @@ impl<const W: usize, const N: usize> Graph<W, N> {
     }
 
     /// The passages of `color` that have more than one cell.
+    ///
+    /// Two cells that touch the same group gain nothing from also touching each other, so those
+    /// contacts are ignored. A path can then leave a region only through a group, and a region that
+    /// touches exactly two groups can only serve to join them.
     pub fn passages(&self, color: Color) -> impl Iterator<Item = Passage<W>> {
         let player = &self.players[color];
         let mut rest = self.empty;

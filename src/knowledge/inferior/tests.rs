@@ -10,7 +10,8 @@ use super::{FillIn, FillKind, Inferior, Pruning, Reason};
 use crate::board::exhaustive::{Exhaustive, TestRng, random_open_board, seeded, setting};
 use crate::board::{Board, CellSet, Color};
 
-/// Random boards are mostly settled, so every other one is cleared around one spot instead.
+/// A board of random stones is mostly settled already. So half of the boards are nearly full ones
+/// that are cleared outwards from their empty cells.
 fn position(rng: &mut TestRng) -> Board {
     if rng.random() {
         return random_open_board(rng, 6, 11);

@@ -1,3 +1,5 @@
+//! A pattern as data: its cells, the mark on each, and what it claims.
+
 use std::fmt;
 use std::ops::{Add, Sub};
 
@@ -81,7 +83,9 @@ impl Mark {
     }
 }
 
-/// What a pattern says of its subjects.
+/// What a pattern says of its subjects, from the strongest claim to the weakest. The first three
+/// are fills, which `inferior::FillIn` illustrates. The rest are prunings, which `inferior::Reason`
+/// illustrates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Claim {
     Dead,
@@ -192,7 +196,7 @@ impl fmt::Display for Pattern {
         writeln!(f, "{}", self.claim.name())?;
         let mut next_row = symbols.first().map_or(0, |(at, _)| at.row);
         for row in symbols.chunk_by(|a, b| a.0.row == b.0.row) {
-            // A blank line is no row, so one without marks gets an unknown cell.
+            // The parser skips blank lines, so a row with no marks is written as one `?`.
             for skipped in next_row..row[0].0.row {
                 writeln!(f, "{:>1$}", '?', 3 + (skipped - margin).rem_euclid(2) as usize)?;
             }

@@ -90,7 +90,8 @@ impl Diagram {
         if let Some(symbol) = rest.trim_start_matches(' ').chars().next() {
             return Err(format!("{symbol:?} is not a space or one of B W * ! . ?"));
         }
-        // Half-cells from the left, with the slant of the rows taken out.
+        // The position is counted in half-cells from the left, less one for each row, which undoes
+        // the slant of the diagram.
         let mut position = MAX_ROWS - self.rows;
         for (gap, symbol) in symbols {
             position += gap.len() + 1;

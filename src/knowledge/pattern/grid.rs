@@ -8,8 +8,10 @@ const MARGIN: usize = Pattern::MAX_REACH;
 const STONE: [u64; 2] = [1, 1 << 32];
 const EITHER: u64 = STONE[0] | STONE[1];
 
-/// A board with a margin. Beyond a corner both colours are present: a stone there joins nothing
-/// that its edge does not, so a pattern may take it for either.
+/// A board inside a margin, in which each edge is a wall of its owner's stones.
+///
+/// The cells beyond a corner hold both colours at once. A stone there would join nothing that its
+/// owner's edge does not, so a pattern may take such a cell for either colour.
 #[derive(Clone)]
 pub struct Grid([u64; Size::MAX_SIDE + 2 * MARGIN]);
 
@@ -77,7 +79,7 @@ pub(super) struct WindowTest {
 impl WindowTest {
     pub const REACH: usize = 2;
 
-    /// The test for those of a pattern's `cells` that a window holds.
+    /// The test for those `cells` of a pattern that lie within two steps of the origin.
     pub fn new(cells: impl Iterator<Item = (Offset, Mark)>) -> Self {
         let inner = cells.filter(|cell| cell.0.length() <= Self::REACH);
         inner.fold(Self::default(), |test, (at, mark)| {
@@ -99,7 +101,7 @@ impl WindowTest {
         window.0 & self.mask == self.value
     }
 
-    /// Whether some window with the same ring code passes.
+    /// Whether the six neighbours of the centre pass, whatever the rest of the window holds.
     pub fn passes_ring(self, window: Window) -> bool {
         (window.0 ^ self.value) & self.mask & (Window::RING * EITHER) == 0
     }

@@ -5,11 +5,13 @@ use super::grid::{Window, WindowTest};
 use super::{Claim, Grid, Mark, Offset, Pattern};
 use crate::board::{Cell, CellSet, Color};
 
-/// Finds the patterns whose anchor fits on a cell. The cell's six neighbours select a short list,
-/// and one comparison then tests all that lies within two steps.
+/// Finds the patterns that match at a cell.
+///
+/// The cell's six neighbours, its *ring*, select a short list of patterns. For each of those, one
+/// comparison tests all cells within two steps. Any cells further out are then tested one by one.
 pub struct Matcher {
     patterns: Vec<OrientedPattern>,
-    /// The cells of all placements, about their anchors.
+    /// The cells of all oriented patterns, as offsets from their origins.
     cells: Vec<(Offset, Mark)>,
     /// Most rings never occur, so each list is made when it is first needed.
     by_ring: Box<[OnceLock<RingList>]>,
@@ -31,12 +33,13 @@ struct OrientedPattern {
 pub struct Match(u32);
 
 impl Matcher {
-    /// Takes each pattern in every orientation about the empty cell given with it.
-    pub fn new<'a>(anchored: impl IntoIterator<Item = (&'a Pattern, Offset)>) -> Self {
+    /// Each pattern comes with the empty cell that is to be its origin, and is stored in every
+    /// orientation about that cell.
+    pub fn new<'a>(with_origins: impl IntoIterator<Item = (&'a Pattern, Offset)>) -> Self {
         let by_ring = (0..Window::RING_CODES).map(|_| OnceLock::new()).collect();
         let mut matcher = Self { patterns: Vec::new(), cells: Vec::new(), by_ring };
-        for (pattern, anchor) in anchored {
-            let centred = pattern.placed(anchor, 0);
+        for (pattern, origin) in with_origins {
+            let centred = pattern.placed(origin, 0);
             let maps_to_itself = |symmetry| {
                 centred
                     .cells()
@@ -66,17 +69,17 @@ impl Matcher {
         });
     }
 
-    /// The patterns that hold for `color` at the empty `anchor`, in the order they were given.
+    /// The patterns that hold for `color` at the empty `origin`, in the order they were given.
     #[inline]
-    pub fn matches(&self, grid: &Grid, anchor: Cell, color: Color) -> impl Iterator<Item = Match> {
-        let window = grid.window(anchor, color);
+    pub fn matches(&self, grid: &Grid, origin: Cell, color: Color) -> impl Iterator<Item = Match> {
+        let window = grid.window(origin, color);
         let mut list =
             self.by_ring[window.ring_code()].get_or_init(|| self.ring_list(window)).iter();
         std::iter::from_fn(move || {
             loop {
                 let &(_, found) = list.find(|(test, _)| test.passes(window))?;
                 let beyond = self.stored(&self.oriented(found).beyond_window);
-                if beyond.iter().all(|&marked| grid.has(anchor, color, marked)) {
+                if beyond.iter().all(|&marked| grid.has(origin, color, marked)) {
                     return Some(found);
                 }
             }
@@ -87,17 +90,17 @@ impl Matcher {
         self.oriented(found).claim
     }
 
-    pub fn reply(&self, found: Match, anchor: Cell) -> Cell {
-        self.oriented(found).reply.cell(anchor)
+    pub fn reply(&self, found: Match, origin: Cell) -> Cell {
+        self.oriented(found).reply.cell(origin)
     }
 
-    pub fn subjects(&self, found: Match, anchor: Cell) -> CellSet {
+    pub fn subjects(&self, found: Match, origin: Cell) -> CellSet {
         let empty = self.stored(&self.oriented(found).empty).iter();
-        empty.filter(|cell| cell.1 == Mark::Subject).map(|cell| cell.0.cell(anchor)).collect()
+        empty.filter(|cell| cell.1 == Mark::Subject).map(|cell| cell.0.cell(origin)).collect()
     }
 
-    pub fn empty_cells(&self, found: Match, anchor: Cell) -> CellSet {
-        self.stored(&self.oriented(found).empty).iter().map(|cell| cell.0.cell(anchor)).collect()
+    pub fn empty_cells(&self, found: Match, origin: Cell) -> CellSet {
+        self.stored(&self.oriented(found).empty).iter().map(|cell| cell.0.cell(origin)).collect()
     }
 
     fn oriented(&self, found: Match) -> &OrientedPattern {

@@ -8,8 +8,10 @@ use super::rows::{Rows, Spot};
 use super::{Tally, bridge};
 use crate::board::{Board, Color, Size};
 
-/// The stones, and the empty cells as a sparse set: a filled cell is swapped to just past the end
-/// of the list, so lengthening the list again takes moves back.
+/// The stones, and a list of the empty cells from which a random one can be drawn in constant time.
+///
+/// A cell that gets a stone is swapped to just past the end of the list. So making the list longer
+/// again takes the latest moves back.
 pub struct PlayoutBoard {
     size: Size,
     rows: Rows,
@@ -59,7 +61,8 @@ impl PlayoutBoard {
         self.empty = empty;
     }
 
-    /// The cells that save a bridge of `defender` from the stone on `intrusion`; maybe one twice.
+    /// The cells that save a bridge of `defender` from the stone on `intrusion`. If only one bridge
+    /// is attacked, both entries are the same.
     pub fn bridge_replies(&self, defender: Color, intrusion: Spot) -> [Option<Spot>; 2] {
         [false, true].map(|coin| {
             let step = bridge::saving_step(self.rows.ring(intrusion), defender, coin);
@@ -80,7 +83,8 @@ impl PlayoutBoard {
         let mut rows = self.rows;
         let mut ring = rows.ring(last);
         let mut random = 0;
-        // The loop has no branch that depends on the game: a missed one costs as much as a move.
+        // No branch in this loop depends on the game, because a mispredicted branch costs as much
+        // as a whole move.
         for (turn, remaining) in (0..self.empty).rev().enumerate() {
             random = if turn % 2 == 0 { rng.next_u64() } else { random >> 32 };
             let drawn = (u64::from(random as u32) * (remaining as u64 + 1)) >> 32;
@@ -91,7 +95,8 @@ impl PlayoutBoard {
                     select_unpredictable(step != 0, Spot(last.0.wrapping_add_signed(step)), spot);
             }
             self.move_in_list(spot, remaining);
-            // A ring leaves out its centre, so reading it need not wait for the stone.
+            // The ring does not include its centre, so it can be read before the stone is placed,
+            // and the processor need not wait for that write.
             ring = rows.ring(spot);
             rows.place(mover, spot);
             (mover, last) = (!mover, spot);

@@ -1,9 +1,18 @@
-//! The reply that saves a bridge, looked up from the six neighbours of the intruding stone.
+//! The reply that saves a bridge, looked up from the *ring*: the six neighbours of the intruding
+//! stone.
+//!
+//! ```text
+//! B W
+//!  ! B
+//! ```
+//!
+//! White has intruded into the bridge between the Black stones, and Black answers at `!`.
 
 use super::rows::{RING_BITS, RING_ORDER};
 use crate::board::{Cell, Color};
 
-/// The two bits that a ring leaves clear hold the defender and the choice between two bridges.
+/// A ring leaves two bits unused. In the table's index, they hold the defender's colour and the
+/// coin that chooses between two bridges.
 const CHOICE_BIT: usize = 1;
 const DEFENDER_BIT: usize = RING_BITS + 1;
 

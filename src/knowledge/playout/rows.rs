@@ -1,8 +1,9 @@
-//! Stones as one word a row, inside a frame of edge stones.
+//! The stones as one word for each row, inside a margin of stones that stand for the edges.
 
 use crate::board::{Board, Cell, CellSet, Color, Size};
 
-/// A cell's place in the framed board: 32 times its row plus its column, both counted from 1.
+/// A cell's place on the board with its margin: 32 times its row plus its column, both counted from
+/// 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spot(pub u16);
 
@@ -10,7 +11,7 @@ impl Spot {
     /// The length of an array indexed by [`Spot::index`].
     pub const INDICES: usize = 32 * 32;
 
-    // The masks change nothing; they let the compiler drop bounds checks.
+    // The remainders change no value. They let the compiler drop bounds checks.
     pub const fn index(self) -> usize {
         self.0 as usize % Self::INDICES
     }
@@ -34,7 +35,7 @@ impl From<Cell> for Spot {
     }
 }
 
-/// Black's stones are the low half of each word and White's the high half. The frame holds each
+/// Black's stones are the low half of each word, and White's the high half. The margin holds each
 /// edge as stones of its owner, so a bridge to an edge needs no code of its own.
 #[derive(Clone, Copy)]
 pub struct Rows([u64; 32]);

@@ -10,14 +10,15 @@ use crate::board::{Color, Size};
 /// Playouts fill the board, so a cell that Black did not get went to White.
 pub struct Tally {
     wins: [u32; 2],
-    /// One byte for each spot, by the winner of the playout.
+    /// For each winner and spot, the playouts with that winner in which Black held the spot.
     black_held: [[u8; Spot::INDICES]; 2],
     /// The bytes that the board's rows cover.
     used: Range<usize>,
     bytes_in_row: usize,
 }
 
-/// Each bit of the index as a byte.
+/// Spreads the eight bits of the index over eight bytes, so that one addition updates eight
+/// counters.
 static SPREAD: [u64; 256] = {
     let mut spread = [0; 256];
     let mut index = 0;

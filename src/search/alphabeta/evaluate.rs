@@ -7,7 +7,8 @@ use crate::knowledge::{Analyzer, two_distances};
 /// The scales turn each measure into rough odds. They change reports, and never the choice of move.
 const RESISTANCE_SCALE: Score = 4.0;
 const DISTANCE_SCALE: Score = 0.5;
-/// Keeps the score finite when a circuit is broken or shorted, which is no proof.
+/// Resistances are clamped to this range. A broken or shorted circuit is no proof, so its score
+/// must stay finite.
 const RESISTANCES: (f32, f32) = (1e-4, 1e4);
 /// The potential of a cell that has no two-distance to an edge.
 pub const FAR: usize = 50;
@@ -29,7 +30,8 @@ pub fn evaluate(
     }
 }
 
-/// Shannon's machine: the lower resistance is ahead, and the current runs through the good cells.
+/// Shannon's machine. The player with the lower resistance is ahead, and the best moves are the
+/// cells that carry the most current.
 fn by_resistance(analyzer: &mut Analyzer, mover: Color, moves: CellSet) -> (Score, Vec<Cell>) {
     let mut ranked = Vec::new();
     let ohms =
@@ -38,8 +40,9 @@ fn by_resistance(analyzer: &mut Analyzer, mover: Color, moves: CellSet) -> (Scor
     (score, ranked.into_iter().map(|(cell, _)| cell).collect())
 }
 
-/// A cell's potential is the sum of its two-distances to a player's edges. The player with the
-/// lowest is ahead, and the good cells are low for both.
+/// A cell's *potential* for a player is the sum of its two-distances to that player's edges. The
+/// player whose lowest potential is lower is ahead, and the best moves have a low potential for
+/// both players.
 fn by_two_distance(board: &Board, mover: Color, moves: CellSet) -> (Score, Vec<Cell>) {
     let potentials = Color::BOTH.map(|color| two_distance_potentials(board, color));
     let costs = potentials.each_ref().map(|potentials| {

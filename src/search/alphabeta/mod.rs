@@ -17,7 +17,7 @@ pub use glance::order_at_a_glance;
 pub use params::{AlphaBetaParams, Evaluation};
 pub use root::{Task, search};
 
-/// For the player to move: 0 is even, and one unit multiplies the odds of winning by e.
+/// A score for the player to move, as the logarithm of the odds of winning. So 0 is an even game.
 type Score = f32;
 
 const WIN: Score = Score::INFINITY;

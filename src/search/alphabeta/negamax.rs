@@ -10,7 +10,8 @@ use crate::board::{Board, Cell, Color};
 use crate::knowledge::inferior::FillKind;
 use crate::knowledge::{Analyzer, Verdict};
 
-/// Twice an entry and its moves on the largest board, since a table doubles as it grows.
+/// The memory that is budgeted for each position. It is twice the size of an entry and its moves on
+/// the largest board, because the table doubles as it grows.
 const BYTES_PER_POSITION: u64 = 2048;
 
 /// A board before its fill-in, and the player to move.
@@ -19,10 +20,11 @@ pub type UnfilledPosition = (Board, Color);
 struct Entry {
     filled: Board,
     evaluation: Score,
-    /// Best first. There is none if knowledge decides the position.
+    /// The moves to consider, best first. There are none if knowledge decides the position.
     moves: Vec<Cell>,
-    /// The score lies from `bounds.0` to `bounds.1` at this depth.
+    /// The depth of the last search of this position.
     depth: u64,
+    /// The lower and the upper bound on the score at that depth.
     bounds: (Score, Score),
 }
 
@@ -72,7 +74,8 @@ impl<'a> Negamax<'a> {
             if score > best {
                 (best, best_at) = (score, at);
             }
-            // A refuted move makes room for another, so a loss is found only by refuting them all.
+            // A move that is proved to lose does not count towards the width. So the position is
+            // scored as lost only if every move has been refuted.
             tried += u64::from(score > LOSS);
             if best >= beta || tried == width {
                 break;

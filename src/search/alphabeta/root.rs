@@ -18,7 +18,7 @@ pub struct Task<'a> {
     /// An unfinished board, with lasting fills only.
     pub board: Board,
     pub mover: Color,
-    /// Never empty. If the mover wins, one of these wins.
+    /// The moves to search, of which there is at least one. If the mover wins, one of them wins.
     pub moves: CellSet,
     pub goal: Goal,
     pub params: &'a AlphaBetaParams,
@@ -26,16 +26,18 @@ pub struct Task<'a> {
     pub max_positions: u64,
     /// The bytes that the table of positions may take.
     pub max_memory: u64,
-    /// The other moves then get only upper bounds, which is faster.
+    /// Whether only the best move needs an exact score. The others then get upper bounds, which is
+    /// faster.
     pub only_best_move: bool,
 }
 
 #[derive(Clone, Copy)]
 struct RootMove {
     cell: Cell,
-    /// The last search of this move, and the analyses that all its searches took.
+    /// The depth at which this move was last searched, and got its `score`.
     depth: u64,
     score: Score,
+    /// The positions analysed in all searches of this move.
     work: u64,
 }
 
@@ -44,7 +46,7 @@ struct RootSearch<'a> {
     negamax: Negamax<'a>,
     /// Best first, as of the last depth.
     moves: Vec<RootMove>,
-    /// The best score at the last depth, with its swing.
+    /// The best score at the last depth, before half of the swing was taken off.
     last_best: Score,
 }
 
@@ -106,8 +108,9 @@ impl RootSearch<'_> {
             }
             progress(&|| self.report());
         }
-        // The former best move comes first, so even part of a depth can only improve on it. The
-        // most even opening, though, is found only by comparing all.
+        // The previous best move is searched first, so even an unfinished depth can only improve on
+        // it. The most even opening is different: it is found only by comparing all moves at one
+        // depth.
         if finished || seeks_win || depth == 1 {
             self.adopt(moves, depth);
         }
@@ -155,7 +158,8 @@ impl RootSearch<'_> {
     }
 
     fn value(&self, one: &RootMove) -> Value {
-        // A move that dropped out of the search keeps an old score, which must not top the best.
+        // A move that fell outside the width keeps its score from an earlier depth. It must not be
+        // reported as better than the best move.
         let ceiling = if self.task.goal == Goal::Win { self.moves[0].score } else { WIN };
         if one.score.is_finite() {
             Value::Estimate(1.0 / (1.0 + (-one.score.min(ceiling)).exp()))
@@ -167,8 +171,9 @@ impl RootSearch<'_> {
 }
 
 impl RootMove {
-    /// A class and a merit; higher is better. Within a class, a deeper search counts first, so of
-    /// lost moves the one that took longest to refute is played.
+    /// What the root's moves are sorted by: a class, and a score within the class. Higher is
+    /// better. The sort compares depth between the two, so of several lost moves, the one that took
+    /// longest to refute is played.
     fn merit(&self, goal: Goal) -> (u8, Score) {
         match (self.score, goal) {
             (LOSS, _) => (0, 0.0),

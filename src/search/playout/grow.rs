@@ -1,7 +1,8 @@
-//! What a node gets as its visits mount under playouts: children, then knowledge, then the solver.
+//! How a node grows under playouts. As its visits mount it gets children, then an analysis, and
+//! then calls of the solver.
 //!
 //! The walker that claims a node does the work, while the others go on through the node as it was.
-//! If the tree is full it keeps the claim, so that no other tries again.
+//! If the tree is full, that walker keeps the claim, so that no other tries in vain.
 
 use super::prior::{Currents, Hints};
 use super::walker::{Visit, Walker};
@@ -32,7 +33,8 @@ impl<'a> Walker<'a> {
         let needs_analysis = prover.uses_knowledge()
             && reached(self.params.knowledge_threshold)
             && !link.is_analysed();
-        // A leaf gets at least one playout, or a descent would end only at a proof.
+        // The threshold is at least 1. Otherwise each new child would be expanded at once, and a
+        // simulation would end only at a proof.
         let needs_children = link.block().is_none() && reached(self.params.expand_threshold.max(1));
         if (needs_analysis || needs_children) && node.link().claim(link) {
             if needs_analysis {
@@ -68,7 +70,8 @@ impl<'a> Walker<'a> {
         if let Some(winner) = self.prover.known_winner(&board, mover) {
             return node.prove(winner);
         }
-        // Only lasting fills, because this node may become the root, where its moves are played.
+        // Only lasting fills are made, because this node may later become the root. Its moves must
+        // then be good on the real board.
         let Some(analysis) = analyzer.analyze_board(&board, mover, FillKind::Lasting, self.stop)
         else {
             return node.link().release();

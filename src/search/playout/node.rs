@@ -3,7 +3,7 @@
 use super::sync::{AtomicU32, AtomicU64, Ordering, Zeroable};
 use super::{AtomicLink, Node, Placement};
 
-/// A batch may add one simulation for this many of a node's visits.
+/// A batch is one simulation, plus one for each time that the node has had this many visits.
 const VISITS_PER_BATCHED_SIMULATION: u32 = 16;
 pub const MAX_BATCH: u32 = 128;
 
@@ -46,8 +46,11 @@ impl PlayoutNode {
         Score { visits: amaf & 0xffff, wins: amaf >> 16 }
     }
 
-    /// Adds at most 255 playouts. Racing updates may lose one, which is cheaper than a locked add
-    /// on every child. Both counts are halved before they overflow.
+    /// Adds at most 255 playouts to the AMAF counts. Both counts are halved before they can
+    /// overflow.
+    ///
+    /// If two threads race, one update may be lost. That is accepted, because an atomic addition on
+    /// every child would cost more.
     #[inline]
     pub fn add_amaf(&self, visits: u32, wins: u32) {
         let mut amaf = self.amaf.load(Ordering::Relaxed) + (wins << 16 | visits);

@@ -13,10 +13,11 @@ const BESIDE_LAST_MOVE: f32 = 2.8;
 const BRIDGE_FROM_LAST_MOVE: f32 = 2.1;
 /// How steeply a weight grows with a cell's AMAF advantage at an ancestor.
 const AMAF_GAIN: f32 = 30.0;
-/// That advantage is diluted by this many imagined playouts that show none.
+/// The advantage is averaged with this many imagined playouts that show none, so that a small
+/// sample counts for little.
 const AMAF_DOUBT: f32 = 50.0;
 
-/// By cell: the current through it, in both players' circuits of virtual connections.
+/// The current through each cell, summed over both players' circuits of virtual connections.
 pub struct Currents([f32; Cell::INDICES]);
 
 impl Currents {
@@ -37,8 +38,8 @@ pub struct Hints<'a> {
     pub mover: Color,
     /// The opponent's last move.
     pub last: Option<Spot>,
-    /// The children of a well-visited ancestor. A cell that decides playouts does so for both
-    /// players and for some moves on, so their AMAF values carry over.
+    /// The children of a well-visited ancestor. Their AMAF values are a good guide here, because a
+    /// cell that decides playouts matters to both players, and still does a few moves later.
     pub ancestor: &'a [PlayoutNode],
     /// None until the position is analysed.
     pub currents: Option<&'a Currents>,
@@ -78,7 +79,7 @@ impl Hints<'_> {
     }
 }
 
-/// By spot: how much more often playouts were won by the player who held it.
+/// For each spot, how much more often than average the playouts were won by the player who held it.
 fn amaf_advantages(nodes: &[PlayoutNode]) -> [f32; Spot::INDICES] {
     let (visits, wins) = nodes
         .iter()

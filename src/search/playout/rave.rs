@@ -1,6 +1,7 @@
-//! The playout search's next child: its mean, blended with AMAF, plus exploration and a fading prior.
+//! Selection under playouts. A child's score is its mean blended with its AMAF value, plus a term
+//! for exploration and a prior that fades with its visits.
 //!
-//! The blend is Gelly and Silver's RAVE (2011), and the prior Chaslot's progressive bias (2008).
+//! The blend is Gelly and Silver's RAVE (2011), and the prior is Chaslot's progressive bias (2008).
 
 use super::{PlayoutNode, PlayoutParams};
 use crate::board::Color;

@@ -34,7 +34,8 @@ pub struct Walker<'a> {
     pub(super) priors: Priors,
     rave: Rave,
     rng: Xoshiro256PlusPlus,
-    /// A stack: the simulations of a node are summed at its level, and then added to the one below.
+    /// A stack of tallies. The results below a node are summed at the node's level, and then added
+    /// to its parent's tally.
     tallies: Vec<Tally>,
 }
 
@@ -46,7 +47,8 @@ pub(super) struct Visit<'a> {
     pub mover: Color,
     /// The children of the nearest well-visited node above.
     pub ancestor: &'a [PlayoutNode],
-    /// The index of the tally, so far empty, that gets the results.
+    /// The index in `tallies` that collects this node's results. That tally is empty when the visit
+    /// begins.
     level: usize,
 }
 
@@ -153,7 +155,8 @@ impl<'a> Walker<'a> {
                 sum.add(part);
             }
             let before = std::mem::replace(&mut done, self.tallies[visit.level].playouts());
-            // Proofs use none of the budget, so a long run of them must ask whether to stop.
+            // A visit that ends in a proof uses none of the budget. A long run of those could
+            // overrun the time, so check whether to stop.
             if done == before && self.stop.should_stop() {
                 break;
             }

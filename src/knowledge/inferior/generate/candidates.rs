@@ -9,7 +9,8 @@ use crate::board::Color;
 use crate::knowledge::inferior::proof::{Statement, prove};
 use crate::knowledge::pattern::{Claim, Grid, Mark, Offset, Pattern};
 
-/// Every dead cell, and every captured pair that holds none.
+/// Every pattern of one dead cell, and every pattern of a captured pair in which neither cell is
+/// dead.
 pub fn smallest_fills() -> Vec<Pattern> {
     let mut patterns = BTreeSet::new();
     for (size, claim) in [(1, Claim::Dead), (2, Claim::Captured)] {
@@ -28,7 +29,8 @@ pub fn smallest_fills() -> Vec<Pattern> {
     patterns.into_iter().filter(|p| p.claim() == Claim::Dead || !has_dead_cell(p)).collect()
 }
 
-/// The patterns that say something new about the samples `least_count` times, commonest first.
+/// The true patterns that would fill or prune something more in the samples, at least `least_count`
+/// times. The commonest come first.
 pub fn seen_in_samples(
     samples: &[Sample],
     shapes: &mut [Shape],
@@ -75,8 +77,9 @@ fn sightings(
     sightings
 }
 
-/// The fills with one stone not yet played. A Black stone there would dominate each filled cell,
-/// and a White stone reverse it.
+/// Pruning patterns that come from a fill by taking one of its stones away. If that stone was
+/// Black, a Black move there dominates each filled cell. If it was White, a White move there
+/// reverses a Black move on each. Only those that the prover confirms are returned.
 pub fn derived(patterns: &[Pattern]) -> Vec<Pattern> {
     let mut derived = BTreeSet::new();
     for fill in patterns.iter().filter(|pattern| pattern.claim().fills()) {

@@ -1,8 +1,9 @@
 //! Finds the built-in patterns, the same ones on every run.
 //!
-//! Every small shape of empty cells is laid on sample positions, and every claim that would fill
-//! or prune something more there is put to the prover. A true one loses the stones that it can do
-//! without. It is then kept if it saves enough moves on the samples to pay for its matching.
+//! Every small shape of empty cells is laid on sample positions. Each claim that would fill or
+//! prune something more there goes to the prover. If it is true, the stones that it does not need
+//! are removed. The pattern is then kept if it saves enough moves on the samples to pay for the
+//! time that matching it takes.
 
 mod candidates;
 mod corner;
@@ -19,8 +20,9 @@ use shape::Shape;
 #[derive(Clone, Copy)]
 pub struct Effort {
     positions: usize,
-    /// The most empty cells of a shape that is laid anywhere, and of one in an empty corner.
+    /// The most empty cells in a shape that may lie anywhere on the board.
     largest_shape: usize,
+    /// The most empty cells in a shape that lies in an empty acute corner.
     largest_corner: usize,
 }
 
@@ -29,8 +31,8 @@ impl Effort {
     pub const SHIPPED: Self = Self { positions: 3600, largest_shape: 5, largest_corner: 9 };
 }
 
-/// A pattern must save one move in this many positions. Fills get the easier test, since they
-/// last for a whole subtree and bring transpositions together.
+/// A pattern must save one move in this many positions. Fills get the easier test, because a fill
+/// lasts for a whole subtree and makes more positions transpose.
 const POSITIONS_PER_FILL: usize = 1200;
 const POSITIONS_PER_PRUNING: usize = 400;
 const PRUNINGS: &[Claim] = &[Claim::Vulnerable, Claim::Reversible, Claim::Dominated];
@@ -54,7 +56,7 @@ pub fn generate(effort: Effort) -> Vec<Pattern> {
     set.patterns
 }
 
-/// The patterns so far, and what they leave of the samples.
+/// The patterns accepted so far, and the samples as those patterns leave them.
 struct PatternSet {
     patterns: Vec<Pattern>,
     samples: Vec<Sample>,

@@ -9,10 +9,12 @@ use crate::knowledge::inferior::proof::Statement;
 use crate::knowledge::inferior::{FillIn, FillKind, Inferior, Pruning, Reason};
 use crate::knowledge::pattern::Claim;
 
-/// Games are left once this few cells are empty, since connections have decided them by then.
+/// A game is abandoned once fewer cells than this are empty, since connections have decided it by
+/// then.
 const FEWEST_EMPTY: usize = 24;
 
-/// Filled positions from seeded games of unpruned moves, half of them close to the move before.
+/// Filled positions from seeded random games. The players choose among the moves that pruning
+/// keeps, and half of the time near the move before.
 pub fn positions(inferior: &Inferior, count: usize) -> Vec<Board> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut pruning = Pruning::default();
@@ -41,11 +43,12 @@ pub fn positions(inferior: &Inferior, count: usize) -> Vec<Board> {
     positions
 }
 
-/// A position as a set of patterns leaves it.
+/// A position after a set of patterns has filled it in and pruned its moves.
 pub struct Sample {
     pub board: Board,
     pub kept: [CellSet; 2],
-    /// For each player, the dominated moves, each with the kept move above it.
+    /// For each player, the dominated moves, each with the kept move that its chain of dominations
+    /// leads to.
     tops: [Vec<(Cell, Cell)>; 2],
 }
 
@@ -96,7 +99,8 @@ impl Sample {
         self.tops[mover].iter().find(|pair| pair.0 == cell).map(|pair| pair.1)
     }
 
-    /// The moves of both players, and the empty cells, which every connection search pays for.
+    /// What the generator minimises: the moves that both players must still try, plus the empty
+    /// cells, since each of those slows H-search down.
     pub fn cost(&self) -> usize {
         self.kept[0].len() + self.kept[1].len() + self.board.empty_cells().len()
     }

@@ -1,4 +1,5 @@
-//! A shape of empty cells, and all that can be proved about it inside each frame of stones.
+//! A shape of empty cells, and what can be proved about it for each *border*: each way to put
+//! stones on the cells around it.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -6,7 +7,8 @@ use crate::board::{Cell, Color};
 use crate::knowledge::inferior::proof::{Comparer, LocalBoard, Order, Statement};
 use crate::knowledge::pattern::{Claim, Grid, Mark, Offset, Pattern};
 
-/// The stones around a shape, as bits. The other cells are unknown.
+/// The stones around a shape, with a bit for each neighbouring cell. A cell in neither set is
+/// unknown.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Border {
     black: u32,
@@ -25,21 +27,23 @@ impl Border {
 }
 
 pub struct Shape {
-    /// The first is the origin.
+    /// The cells of the shape. The first is at the origin.
     pub empty: Vec<Offset>,
     border: Vec<Offset>,
     local_board: LocalBoard,
-    /// Many frames share an order, and so share their truths. These are indices into `truths`:
-    /// by the Black stones of a frame with no unknown cell, by any other frame, and by order.
+    /// Many borders give the same [`Order`], and so make the same statements true. This field and
+    /// the next two hold indices into `truths`. This one is for borders with no unknown cell, and
+    /// is indexed by their Black stones.
     complete: Vec<Option<usize>>,
     partial: HashMap<Border, usize>,
     numbers: HashMap<Order, usize>,
     truths: Vec<Truths>,
 }
 
+/// The statements that have been tried under one order, and those that were proved.
 struct Truths {
     order: Order,
-    /// For each claim, a bit for each first subject and reply.
+    /// For each claim, a bit for each combination of a first subject and a reply.
     tried: [u64; Claim::ALL.len()],
     proved: [u64; Claim::ALL.len()],
 }
@@ -94,14 +98,14 @@ impl Shape {
         }
     }
 
-    /// Every frame, for a small shape.
+    /// Every possible border. There are too many unless the shape is small.
     pub fn borders(&self) -> Vec<Border> {
         let subsets = || 0..1 << self.border.len();
         let pairs = subsets().flat_map(|black| subsets().map(move |white| Border { black, white }));
         pairs.filter(|border| border.black & border.white == 0).collect()
     }
 
-    /// Each distinct orientation: the empty cells, and the frame.
+    /// The empty cells and the border cells, in each distinct orientation of the shape.
     pub fn orientations(&self) -> Vec<[Vec<Offset>; 2]> {
         let turned = |symmetry| {
             [&self.empty, &self.border]
@@ -116,7 +120,8 @@ impl Shape {
         .collect()
     }
 
-    /// The frame that an orientation has at `origin`, with `color` as Black, if it fits there.
+    /// Lays one orientation of a shape at `origin`, and reads its border from the board, with
+    /// `color` as Black. Returns None unless all the shape's cells are empty there.
     pub fn read(
         cells: &[Vec<Offset>; 2],
         grid: &Grid,
@@ -136,7 +141,8 @@ impl Shape {
 
     /// Keeps the `statements` that are true in `border`.
     pub fn retain_true(&mut self, border: Border, statements: &mut Vec<Statement>) {
-        // Most fail as soon as the unknown cells take one colour, which is much cheaper to try.
+        // Most statements already fail when the unknown cells are all White or all Black, which is
+        // much cheaper to test.
         let (all, Border { black, white }) = (self.all_border_cells(), border);
         let extremes =
             [Border { black, white: all & !black }, Border { black: all & !white, white }];
@@ -191,7 +197,7 @@ impl Shape {
         })
     }
 
-    /// `border` with stones taken out for as long as the true `statement` stays true.
+    /// Removes from `border`, one at a time, each stone that the true `statement` does not need.
     pub fn loosened(&mut self, border: Border, statement: Statement) -> Border {
         (0..self.border.len()).fold(border, |border, index| {
             let looser = border.without(1 << index);

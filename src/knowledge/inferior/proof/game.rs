@@ -6,7 +6,7 @@ use std::iter;
 
 use super::Order;
 
-/// The stones so far on a region's empty cells.
+/// A position in the local game: the stones that have been played on a pattern's empty cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct LocalGame {
     pub black: u16,
@@ -23,7 +23,7 @@ impl LocalGame {
     }
 }
 
-/// Compares the games on one region, and remembers the answers.
+/// Compares positions of one local game, and remembers the answers.
 pub struct Comparer<'a> {
     order: &'a Order,
     known: HashMap<u64, bool, BuildHasherDefault<WordHasher>>,
@@ -40,8 +40,9 @@ impl<'a> Comparer<'a> {
         self.order.cells()
     }
 
-    /// Whether, on any board and for either mover, Black wins with `upper` if with `lower`.
-    /// `None` if the budget ran out first.
+    /// Whether `upper` is at least as good for Black as `lower`: on any surrounding board, and
+    /// whoever moves, if Black wins with `lower` then Black wins with `upper`. Returns `None` if
+    /// the budget ran out first.
     pub fn proves_at_most(&mut self, lower: LocalGame, upper: LocalGame) -> Option<bool> {
         let proved = self.at_most(lower, upper);
         (proved || self.known.len() < Self::BUDGET).then_some(proved)
@@ -69,6 +70,7 @@ impl<'a> Comparer<'a> {
         if self.known.len() >= Self::BUDGET {
             return false;
         }
+        // Black needs an answer to each Black move in `lower` and to each White move in `upper`.
         let holds = bits(lower_free).all(|cell| self.answers(lower.with_black(cell), upper, cell))
             && bits(upper_free).all(|cell| self.answers(lower, upper.with_white(cell), cell))
             && (lower_free != 0 && upper_free != 0 || self.answers(lower, upper, 0));
@@ -76,8 +78,10 @@ impl<'a> Comparer<'a> {
         holds
     }
 
-    /// Whether Black wins `upper` moving first whenever Black wins `lower` moving second. The
-    /// answer is most often to copy the `last` move.
+    /// Whether Black wins `upper` moving first, whenever Black wins `lower` moving second. It is
+    /// enough to find a Black move in `upper`, or a White move in `lower`, after which `lower` is
+    /// at most `upper`. The cell of the `last` move is tried first, because copying it works most
+    /// often.
     fn answers(&mut self, lower: LocalGame, upper: LocalGame, last: u16) -> bool {
         let (lower_free, upper_free) = (self.free(lower), self.free(upper));
         if lower_free | upper_free == 0 {

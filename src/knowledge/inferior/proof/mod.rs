@@ -1,9 +1,10 @@
 //! Proves a pattern by exhaustive search of its empty cells, for every board around it.
 //!
-//! The rest of the board sees those cells only through which of the surrounding Black stones they
-//! join. That orders the ways to fill them, and the order extends to unfinished local games by the
-//! recursion of Selinger, "On the combinatorial value of Hex positions". Every claim says that one
-//! local game is at most another for Black.
+//! The empty cells affect the rest of the board in only one way: by which of the surrounding Black
+//! stones they join. So one way to fill them is at least as good for Black as another if it joins
+//! all that the other does. The recursion of Selinger, "On the combinatorial value of Hex
+//! positions", extends that order from filled cells to unfinished local games. Each kind of claim
+//! then says that one local position is at most as good for Black as another.
 
 mod game;
 mod order;
@@ -14,7 +15,7 @@ pub(super) use order::{LocalBoard, Order};
 use crate::knowledge::pattern::{Claim, Mark, Pattern};
 
 pub const MAX_EMPTY: usize = 10;
-/// The most cells that are empty or unknown, since every colouring of them is visited.
+/// The most empty and unknown cells together. The prover visits every colouring of them.
 pub const MAX_OPEN: usize = 20;
 pub const MAX_STONES: usize = 40;
 
@@ -32,11 +33,11 @@ pub enum Unproved {
     TooHard,
 }
 
-/// A claim about a region's empty cells, which are given as bits.
+/// A claim about the empty cells of a pattern, which are given as bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Statement {
     pub claim: Claim,
-    /// Any cells for a fill, which takes them together; otherwise one.
+    /// The cells that the claim is about. A fill may have several, and a pruning has one.
     pub subjects: u16,
     pub reply: u16,
 }
@@ -74,10 +75,13 @@ impl Statement {
     pub fn prove(self, comparer: &mut Comparer<'_>) -> Result<(), Unproved> {
         let Self { claim, subjects, reply } = self;
         let game = |black, white| LocalGame { black, white };
+        // `game` takes Black's stones and then White's. The claim holds if the first position is no
+        // better for Black than the second.
         let (lower, upper) = match claim {
             Claim::Dead => (game(subjects, 0), game(0, subjects)),
             Claim::Captured | Claim::PermanentlyInferior => (game(subjects, 0), game(0, 0)),
-            // Against all White, so that further White stones cannot spoil the claim.
+            // The comparison is with White owning every cell. That is stronger than reversibility,
+            // and stays true when White gets further stones there, as pruning requires.
             Claim::Vulnerable => (game(subjects, reply), game(0, comparer.cells())),
             Claim::Reversible => (game(subjects, reply), game(0, reply)),
             Claim::Dominated => (game(subjects, 0), game(reply, 0)),

@@ -2,7 +2,7 @@
 
 use crate::knowledge::pattern::Offset;
 
-/// Some empty cells, and the frame of cells around them that may be Black.
+/// The empty cells of a pattern, and the border of cells around them that may hold Black stones.
 pub struct LocalBoard {
     empty: usize,
     /// The neighbours of each cell, with the empty cells in the lowest bits.
@@ -19,8 +19,8 @@ impl LocalBoard {
         Self { empty: empty.len(), beside: cells.iter().map(beside).collect() }
     }
 
-    /// The order when exactly the frame cells in `black_border` are Black. A filling is at most
-    /// another if the other joins every two frame stones that it does.
+    /// The order on fillings when exactly the border cells in `black_border` are Black. One filling
+    /// is at most another if every two border stones that it joins are joined by the other too.
     pub fn order(&self, black_border: u64) -> Order {
         let border = black_border << self.empty;
         let mut partitions: Vec<Vec<u64>> = Vec::new();
