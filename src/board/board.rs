@@ -3,6 +3,16 @@ use std::fmt;
 use super::{Cell, CellSet, Color, IllegalMove, Size};
 
 /// The stones on a board, with no history and no side to move.
+///
+/// ```
+/// use toluene::board::{Board, Color, Size};
+///
+/// let mut board = Board::new(Size::square(3)?);
+/// board.place(Color::Black, "b2".parse()?)?;
+/// assert_eq!(board.size(), Size::square(3)?);
+/// assert_eq!(board.to_string().lines().nth(2), Some(r"  2\.  B  .\2"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board {
     size: Size,
@@ -11,6 +21,14 @@ pub struct Board {
 
 impl Board {
     /// An empty board.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Size};
+    ///
+    /// let board = Board::new(Size::new(7, 5)?);
+    /// assert_eq!(board.empty_cells().len(), 35);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn new(size: Size) -> Self {
         Self { size, stones: [CellSet::EMPTY; 2] }
     }
@@ -21,26 +39,75 @@ impl Board {
     }
 
     /// The stones of one colour.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Size};
+    ///
+    /// let mut board = Board::new(Size::default());
+    /// board.place(Color::Black, "f6".parse()?)?;
+    /// assert_eq!(board.stones(Color::Black).to_string(), "f6");
+    /// assert!(board.stones(Color::White).is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn stones(&self, color: Color) -> CellSet {
         self.stones[color]
     }
 
     /// The stones of both colours.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Size};
+    ///
+    /// let mut board = Board::new(Size::default());
+    /// board.place(Color::Black, "f6".parse()?)?;
+    /// board.place(Color::White, "c2".parse()?)?;
+    /// assert_eq!(board.occupied().to_string(), "c2 f6");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn occupied(&self) -> CellSet {
         self.stones[0] | self.stones[1]
     }
 
     /// The cells with no stone.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Size};
+    ///
+    /// let mut board = Board::new(Size::square(2)?);
+    /// board.place(Color::Black, "b1".parse()?)?;
+    /// assert_eq!(board.empty_cells().to_string(), "a1 a2 b2");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn empty_cells(&self) -> CellSet {
         self.size.cells() - self.occupied()
     }
 
     /// The colour of the stone on `cell`.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Size};
+    ///
+    /// let mut board = Board::new(Size::default());
+    /// board.place(Color::White, "c2".parse()?)?;
+    /// assert_eq!(board.color_at("c2".parse()?), Some(Color::White));
+    /// assert_eq!(board.color_at("c3".parse()?), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn color_at(&self, cell: Cell) -> Option<Color> {
         Color::BOTH.into_iter().find(|&color| self.stones[color].contains(cell))
     }
 
     /// Puts a stone on an empty cell.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, IllegalMove, Size};
+    ///
+    /// let mut board = Board::new(Size::default());
+    /// let cell = "f6".parse()?;
+    /// board.place(Color::Black, cell)?;
+    /// assert_eq!(board.place(Color::White, cell), Err(IllegalMove::Occupied(cell)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// The cell is occupied or off the board.
@@ -56,6 +123,16 @@ impl Board {
     }
 
     /// Takes away any stone on `cell`.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Size};
+    ///
+    /// let mut board = Board::new(Size::default());
+    /// board.place(Color::Black, "f6".parse()?)?;
+    /// board.erase("f6".parse()?);
+    /// assert!(board.occupied().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn erase(&mut self, cell: Cell) {
         self.stones.iter_mut().for_each(|stones| stones.remove(cell));
     }
@@ -69,6 +146,17 @@ impl Board {
     }
 
     /// The player whose stones join that player's edges.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Size};
+    ///
+    /// let mut board = Board::new(Size::square(2)?);
+    /// board.place(Color::White, "a2".parse()?)?;
+    /// assert_eq!(board.winner(), None);
+    /// board.place(Color::White, "b1".parse()?)?;
+    /// assert_eq!(board.winner(), Some(Color::White));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn winner(&self) -> Option<Color> {
         Color::BOTH.into_iter().find(|&color| self.connects(color))
     }
@@ -84,11 +172,29 @@ impl Board {
     }
 
     /// The same game after a half turn of the board.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Size};
+    ///
+    /// let mut board = Board::new(Size::square(5)?);
+    /// board.place(Color::Black, "b1".parse()?)?;
+    /// assert_eq!(board.rotated().stones(Color::Black).to_string(), "d5");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn rotated(&self) -> Self {
         Self { size: self.size, stones: self.stones.map(|stones| self.size.rotate_set(stones)) }
     }
 
     /// The same game with the players' roles exchanged: every stone is transposed and recoloured.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Size};
+    ///
+    /// let mut board = Board::new(Size::square(5)?);
+    /// board.place(Color::Black, "b1".parse()?)?;
+    /// assert_eq!(board.transposed().stones(Color::White).to_string(), "a2");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn transposed(&self) -> Self {
         let [black, white] = self.stones.map(|stones| stones.map(Cell::transposed));
         Self { size: self.size.transposed(), stones: [white, black] }

@@ -4,6 +4,16 @@ use std::str::FromStr;
 use super::{ParseError, Size};
 
 /// A cell such as `c2`. Cells sort row by row.
+///
+/// ```
+/// use toluene::board::Cell;
+///
+/// let cell: Cell = "c2".parse()?;
+/// assert_eq!((cell.column(), cell.row()), (2, 1));
+/// assert_eq!(cell.to_string(), "c2");
+/// assert!(cell < "a3".parse::<Cell>()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell(u16);
 
@@ -18,6 +28,14 @@ impl Cell {
         [(0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0)];
 
     /// The cell at a zero-based column and row, if the largest board has one there.
+    ///
+    /// ```
+    /// use toluene::board::Cell;
+    ///
+    /// assert_eq!(Cell::new(2, 1), Some("c2".parse::<Cell>()?));
+    /// assert_eq!(Cell::new(19, 0), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn new(column: usize, row: usize) -> Option<Self> {
         if column < Size::MAX_SIDE && row < Size::MAX_SIDE {
             Some(Self::at(column, row))
@@ -49,6 +67,14 @@ impl Cell {
     }
 
     /// The mirror image in the long diagonal: `c2` becomes `b3`.
+    ///
+    /// ```
+    /// use toluene::board::Cell;
+    ///
+    /// let cell: Cell = "c2".parse()?;
+    /// assert_eq!(cell.transposed().to_string(), "b3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn transposed(self) -> Self {
         Self::at(self.row(), self.column())
     }

@@ -7,6 +7,21 @@ use super::Cell;
 const WORDS: usize = Cell::INDICES.div_ceil(64);
 
 /// A set of cells, with `|`, `&` and `-`. It iterates and prints row by row.
+///
+/// ```
+/// use toluene::board::{Cell, CellSet, Color, Size};
+///
+/// let size = Size::square(3)?;
+/// let [north, _] = size.edges(Color::Black);
+/// let [west, _] = size.edges(Color::White);
+/// assert_eq!((north | west).to_string(), "a1 b1 c1 a2 a3");
+/// assert_eq!((north & west).to_string(), "a1");
+/// assert_eq!((north - west).to_string(), "b1 c1");
+///
+/// let cells: CellSet = "b2 a1".split(' ').map(str::parse::<Cell>).collect::<Result<_, _>>()?;
+/// assert_eq!(cells.to_string(), "a1 b2");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CellSet([u64; WORDS]);
 
@@ -15,46 +30,122 @@ impl CellSet {
     pub const EMPTY: Self = Self([0; WORDS]);
 
     /// Whether the set holds `cell`.
+    ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// let cells = Size::square(3)?.cells();
+    /// assert!(cells.contains("c3".parse()?));
+    /// assert!(!cells.contains("d3".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn contains(&self, cell: Cell) -> bool {
         self.0[cell.index() / 64] >> (cell.index() % 64) & 1 != 0
     }
 
     /// Adds `cell`.
+    ///
+    /// ```
+    /// use toluene::board::CellSet;
+    ///
+    /// let mut cells = CellSet::EMPTY;
+    /// cells.insert("c2".parse()?);
+    /// assert_eq!(cells.to_string(), "c2");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn insert(&mut self, cell: Cell) {
         self.0[cell.index() / 64] |= 1 << (cell.index() % 64);
     }
 
     /// Takes `cell` out.
+    ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// let mut cells = Size::square(2)?.cells();
+    /// cells.remove("b1".parse()?);
+    /// assert_eq!(cells.to_string(), "a1 a2 b2");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn remove(&mut self, cell: Cell) {
         self.0[cell.index() / 64] &= !(1 << (cell.index() % 64));
     }
 
     /// The number of cells.
+    ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// assert_eq!(Size::square(11)?.cells().len(), 121);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Whether the set has no cell.
+    ///
+    /// ```
+    /// use toluene::board::{Cell, CellSet};
+    ///
+    /// assert!(CellSet::EMPTY.is_empty());
+    /// assert!(!CellSet::from("a1".parse::<Cell>()?).is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     /// Whether the sets share a cell.
+    ///
+    /// ```
+    /// use toluene::board::{Color, Size};
+    ///
+    /// let [north, south] = Size::default().edges(Color::Black);
+    /// let [west, _] = Size::default().edges(Color::White);
+    /// assert!(north.intersects(west));
+    /// assert!(!north.intersects(south));
+    /// ```
     pub fn intersects(&self, other: Self) -> bool {
         !(*self & other).is_empty()
     }
 
     /// Whether `other` holds every cell of this set.
+    ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// let (small, large) = (Size::square(9)?.cells(), Size::square(11)?.cells());
+    /// assert!(small.is_subset(large));
+    /// assert!(!large.is_subset(small));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is_subset(&self, other: Self) -> bool {
         (*self - other).is_empty()
     }
 
     /// The cells, row by row.
+    ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// let cells = Size::square(2)?.cells();
+    /// let names: Vec<_> = cells.iter().map(|cell| cell.to_string()).collect();
+    /// assert_eq!(names, ["a1", "b1", "a2", "b2"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn iter(&self) -> Cells {
         Cells { words: self.0, word: 0 }
     }
 
     /// The first cell in row order.
+    ///
+    /// ```
+    /// use toluene::board::{Cell, CellSet, Size};
+    ///
+    /// assert_eq!(Size::default().cells().first(), Cell::new(0, 0));
+    /// assert_eq!(CellSet::EMPTY.first(), None);
+    /// ```
     pub fn first(&self) -> Option<Cell> {
         self.iter().next()
     }
@@ -166,6 +257,15 @@ impl FromIterator<Cell> for CellSet {
 }
 
 /// The cells of a [`CellSet`], row by row.
+///
+/// ```
+/// use toluene::board::{Cell, Cells, Size};
+///
+/// let mut cells: Cells = Size::square(2)?.cells().iter();
+/// assert_eq!(cells.next(), Cell::new(0, 0));
+/// assert_eq!(cells.count(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Cells {
     words: [u64; WORDS],

@@ -5,6 +5,19 @@ use std::str::FromStr;
 use super::ParseError;
 
 /// A player. `!color` is the opponent, and a colour indexes a pair: `pair[color]`.
+///
+/// ```
+/// use toluene::board::Color;
+///
+/// let color: Color = "b".parse()?;
+/// assert_eq!(!color, Color::White);
+///
+/// let mut wins = [0, 0];
+/// wins[color] += 1;
+/// assert_eq!(wins, [1, 0]);
+/// assert_eq!(Color::BOTH.map(|color| color.to_string()), ["black", "white"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Color {
     /// Moves first, and joins the first row to the last.
@@ -23,6 +36,12 @@ impl Color {
     }
 
     /// `B` or `W`, as in SGF.
+    ///
+    /// ```
+    /// use toluene::board::Color;
+    ///
+    /// assert_eq!(Color::White.letter(), 'W');
+    /// ```
     pub const fn letter(self) -> char {
         match self {
             Self::Black => 'B',

@@ -1,6 +1,16 @@
 use super::{Board, Cell, Color, Move, Size};
 
 /// Why a move cannot be made.
+///
+/// ```
+/// use toluene::board::{Color, Game, IllegalMove, Size};
+///
+/// let mut game = Game::new(Size::square(5)?);
+/// let error = game.play(Color::Black, "f1".parse()?).unwrap_err();
+/// assert!(matches!(error, IllegalMove::OffBoard(..)));
+/// assert_eq!(error.to_string(), "f1 is off the 5x5 board");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum IllegalMove {
@@ -19,6 +29,18 @@ pub enum IllegalMove {
 ///
 /// Turn order is not enforced and play may go on after a win, because clients load positions as
 /// runs of one colour.
+///
+/// ```
+/// use toluene::board::{Color, Game, Size};
+///
+/// let mut game = Game::new(Size::default());
+/// for word in ["c2", "f6", "e7"] {
+///     game.play(game.to_move(), word.parse()?)?;
+/// }
+/// assert_eq!(game.board().stones(Color::Black).to_string(), "c2 e7");
+/// assert!(game.setup().occupied().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     setup: Board,
@@ -29,11 +51,30 @@ pub struct Game {
 
 impl Game {
     /// A game on an empty board.
+    ///
+    /// ```
+    /// use toluene::board::{Color, Game, Size};
+    ///
+    /// let game = Game::new(Size::square(13)?);
+    /// assert_eq!(game.to_move(), Color::Black);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(size: Size) -> Self {
         Self::from_setup(Board::new(size), Color::Black)
     }
 
     /// A game that starts from a position.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Game, Size};
+    ///
+    /// let mut board = Board::new(Size::default());
+    /// board.place(Color::Black, "f6".parse()?)?;
+    /// let game = Game::from_setup(board, Color::White);
+    /// assert_eq!((*game.setup(), game.to_move()), (board, Color::White));
+    /// assert!(game.moves().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_setup(setup: Board, first_mover: Color) -> Self {
         Self { setup, first_mover, moves: Vec::new(), board: setup }
     }
@@ -49,6 +90,15 @@ impl Game {
     }
 
     /// The moves so far, each with the colour that made it.
+    ///
+    /// ```
+    /// use toluene::board::{Color, Game, Move, Size};
+    ///
+    /// let mut game = Game::new(Size::default());
+    /// game.play(Color::Black, Move::Pass)?;
+    /// assert_eq!(game.moves(), [(Color::Black, Move::Pass)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn moves(&self) -> &[(Color, Move)] {
         &self.moves
     }
@@ -59,6 +109,19 @@ impl Game {
     }
 
     /// The colour whose turn it would be if turns alternated from the last move.
+    ///
+    /// ```
+    /// use toluene::board::{Color, Game, Move, Size};
+    ///
+    /// let mut game = Game::new(Size::default());
+    /// game.play(Color::Black, "c2".parse()?)?;
+    /// assert_eq!(game.to_move(), Color::White);
+    ///
+    /// // The players trade colours, so the opener now plays White.
+    /// game.play(Color::White, Move::SwapSides)?;
+    /// assert_eq!(game.to_move(), Color::White);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn to_move(&self) -> Color {
         match self.moves.last() {
             None => self.first_mover,
@@ -73,6 +136,16 @@ impl Game {
     }
 
     /// Whether `color` is White and the game so far is one black stone.
+    ///
+    /// ```
+    /// use toluene::board::{Color, Game, Size};
+    ///
+    /// let mut game = Game::new(Size::default());
+    /// assert!(!game.can_swap(Color::White));
+    /// game.play(Color::Black, "c2".parse()?)?;
+    /// assert!(game.can_swap(Color::White));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn can_swap(&self, color: Color) -> bool {
         color == Color::White
             && matches!(self.moves[..], [(Color::Black, Move::Place(_))])
@@ -93,6 +166,17 @@ impl Game {
     /// Clients disagree about the meaning of `swap-pieces`. If White moves again right after it,
     /// the client meant a swap of sides. The first stone then goes back to where Black put it, and
     /// the game records [`Move::SwapSides`].
+    ///
+    /// ```
+    /// use toluene::board::{Color, Game, Move, Size};
+    ///
+    /// let mut game = Game::new(Size::default());
+    /// game.play(Color::Black, "c2".parse()?)?;
+    /// game.play(Color::White, Move::SwapPieces)?;
+    /// assert_eq!(game.board().stones(Color::White).to_string(), "b3");
+    /// assert!(game.play(Color::Black, "b3".parse()?).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// The move is illegal; the game is then unchanged.
@@ -117,6 +201,17 @@ impl Game {
     }
 
     /// Takes back the last move and returns it.
+    ///
+    /// ```
+    /// use toluene::board::{Color, Game, Move, Size};
+    ///
+    /// let mut game = Game::new(Size::default());
+    /// let opening: Move = "c2".parse()?;
+    /// game.play(Color::Black, opening)?;
+    /// assert_eq!(game.undo(), Some((Color::Black, opening)));
+    /// assert_eq!(game.undo(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn undo(&mut self) -> Option<(Color, Move)> {
         let (color, action) = self.moves.pop()?;
         match action {

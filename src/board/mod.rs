@@ -38,6 +38,13 @@ pub(crate) use orientation::Orientation;
 pub use size::Size;
 
 /// A word that names no colour, cell, move or board size.
+///
+/// ```
+/// use toluene::board::{Cell, ParseError};
+///
+/// let error: ParseError = "z9".parse::<Cell>().unwrap_err();
+/// assert_eq!(error.to_string(), "'z9' is not a cell from a1 to s19");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("'{word}' is not {expected}")]
 pub struct ParseError {

@@ -4,6 +4,16 @@ use std::str::FromStr;
 use super::{Cell, ParseError};
 
 /// What a player does on a turn.
+///
+/// ```
+/// use toluene::board::{Cell, Move};
+///
+/// let cell: Cell = "c2".parse()?;
+/// assert_eq!("c2".parse::<Move>()?, Move::Place(cell));
+/// assert_eq!("swap".parse::<Move>()?, Move::SwapPieces);
+/// assert_eq!(Move::SwapSides.to_string(), "swap-sides");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
     /// Puts a stone on an empty cell.
@@ -20,6 +30,13 @@ pub enum Move {
 
 impl Move {
     /// Whether this is either kind of swap.
+    ///
+    /// ```
+    /// use toluene::board::Move;
+    ///
+    /// assert!(Move::SwapPieces.is_swap() && Move::SwapSides.is_swap());
+    /// assert!(!Move::Pass.is_swap());
+    /// ```
     pub const fn is_swap(self) -> bool {
         matches!(self, Self::SwapPieces | Self::SwapSides)
     }

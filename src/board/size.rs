@@ -4,6 +4,16 @@ use std::str::FromStr;
 use super::{Cell, CellSet, Color, ParseError};
 
 /// The columns and rows of a board, each from 1 to 19.
+///
+/// ```
+/// use toluene::board::Size;
+///
+/// let size: Size = "7x5".parse()?;
+/// assert_eq!((size.width(), size.height(), size.area()), (7, 5, 35));
+/// assert!(!size.is_square());
+/// assert_eq!(Size::default().to_string(), "11x11");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Size {
     width: u8,
@@ -39,6 +49,14 @@ impl Size {
 
     /// A board of `width` columns and `height` rows.
     ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// assert_eq!(Size::new(7, 5)?.to_string(), "7x5");
+    /// assert!(Size::new(Size::MAX_SIDE + 1, 5).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// A side is outside 1 to 19.
     pub fn new(width: usize, height: usize) -> Result<Self, ParseError> {
@@ -50,6 +68,14 @@ impl Size {
     }
 
     /// A board with equal sides.
+    ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// assert_eq!(Size::square(13)?, Size::new(13, 13)?);
+    /// assert!(Size::square(0).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// `side` is outside 1 to 19.
@@ -78,21 +104,53 @@ impl Size {
     }
 
     /// The size with columns and rows exchanged.
+    ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// assert_eq!(Size::new(7, 5)?.transposed(), Size::new(5, 7)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn transposed(self) -> Self {
         Self { width: self.height, height: self.width }
     }
 
     /// Whether `cell` is on the board.
+    ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// let size = Size::new(7, 5)?;
+    /// assert!(size.contains("g5".parse()?));
+    /// assert!(!size.contains("e7".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn contains(self, cell: Cell) -> bool {
         cell.column() < self.width() && cell.row() < self.height()
     }
 
     /// Every cell of the board.
+    ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// assert_eq!(Size::new(3, 2)?.cells().to_string(), "a1 b1 c1 a2 b2 c2");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn cells(self) -> CellSet {
         rectangle(self.width(), self.height())
     }
 
     /// The cells along each edge of `color`: north and south, or west and east.
+    ///
+    /// ```
+    /// use toluene::board::{Color, Size};
+    ///
+    /// let [west, east] = Size::square(3)?.edges(Color::White);
+    /// assert_eq!(west.to_string(), "a1 a2 a3");
+    /// assert_eq!(east.to_string(), "c1 c2 c3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn edges(self, color: Color) -> [CellSet; 2] {
         let (width, height) = (self.width(), self.height());
         match color {
@@ -102,6 +160,15 @@ impl Size {
     }
 
     /// The cells of the board beside `cell`.
+    ///
+    /// ```
+    /// use toluene::board::Size;
+    ///
+    /// let size = Size::square(3)?;
+    /// assert_eq!(size.neighbours("b2".parse()?).to_string(), "b1 c1 a2 c2 a3 b3");
+    /// assert_eq!(size.neighbours("a1".parse()?).to_string(), "b1 a2");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn neighbours(self, cell: Cell) -> CellSet {
         CellSet::from(cell).grown(self.cells()) - cell.into()
     }

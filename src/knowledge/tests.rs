@@ -85,7 +85,8 @@ fn check_analysis(
     }
 }
 
-/// The proof set of a lost position, put together as a solver does from minimal ones of its children.
+/// The proof set of a lost position, put together as a solver does from minimal ones of its
+/// children.
 fn refute(
     analyzer: &Analyzer,
     reference: &mut Reference<'_>,

@@ -91,7 +91,8 @@ mod tests {
     use crate::engine::Settings;
     use crate::solver::{Database, SolveRequest, Solver};
 
-    /// Solves with one node at a time, by either of the best moves, keeping nothing but the database.
+    /// Solves with one node at a time, by either of the best moves, keeping nothing but the
+    /// database.
     fn split(solver: &mut Solver, board: &Board, mover: Color, rng: &mut TestRng) -> (Color, u32) {
         let mut splits = 0;
         for _ in 0..=board.empty_cells().len() {

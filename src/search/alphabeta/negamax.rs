@@ -1,5 +1,5 @@
-//! Alpha-beta below the root. Analysing a position costs far more than visiting it, so a table keeps
-//! every analysis, and work is counted in analyses.
+//! Alpha-beta below the root. Analysing a position costs far more than visiting it, so a table
+//! keeps every analysis, and work is counted in analyses.
 
 use std::collections::HashMap;
 use std::iter::successors;

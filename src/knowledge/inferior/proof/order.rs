@@ -49,7 +49,7 @@ impl LocalBoard {
         }
     }
 
-    /// Sorts the `border` stones into the blocks that the `black` stones join.
+    /// Sorts the `border` stones into the sets that the `black` stones join.
     fn partition(&self, mut border: u64, black: u64, blocks: &mut Vec<u64>) {
         blocks.clear();
         while border != 0 {
