@@ -4,11 +4,22 @@ use std::str::FromStr;
 use super::{ParseError, Size};
 
 /// A cell such as `c2`. Cells sort row by row.
+///
+/// ```
+/// use toluene::board::Cell;
+///
+/// let cell: Cell = "c2".parse()?;
+/// assert_eq!((cell.column(), cell.row()), (2, 1));
+/// assert_eq!(cell.to_string(), "c2");
+/// assert!(cell < "a3".parse::<Cell>()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell(u16);
 
 impl Cell {
-    /// One unused column keeps a shifted bit from wrapping into the next row.
+    /// The distance between the indices of two rows. It leaves one column unused, so that a shifted
+    /// bit cannot wrap into the next row.
     pub(crate) const STRIDE: usize = Size::MAX_SIDE + 1;
     /// The length of an array indexed by [`Cell::index`].
     pub(crate) const INDICES: usize = Self::STRIDE * Size::MAX_SIDE;
@@ -17,6 +28,14 @@ impl Cell {
         [(0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0)];
 
     /// The cell at a zero-based column and row, if the largest board has one there.
+    ///
+    /// ```
+    /// use toluene::board::Cell;
+    ///
+    /// assert_eq!(Cell::new(2, 1), Some("c2".parse::<Cell>()?));
+    /// assert_eq!(Cell::new(19, 0), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn new(column: usize, row: usize) -> Option<Self> {
         if column < Size::MAX_SIDE && row < Size::MAX_SIDE {
             Some(Self::at(column, row))
@@ -48,6 +67,14 @@ impl Cell {
     }
 
     /// The mirror image in the long diagonal: `c2` becomes `b3`.
+    ///
+    /// ```
+    /// use toluene::board::Cell;
+    ///
+    /// let cell: Cell = "c2".parse()?;
+    /// assert_eq!(cell.transposed().to_string(), "b3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn transposed(self) -> Self {
         Self::at(self.row(), self.column())
     }

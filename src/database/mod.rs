@@ -34,7 +34,7 @@ pub(crate) const FORMAT: u32 = 1;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(3);
 
 /// Receives the key and the value of each entry in turn.
-type Visit<'a> = &'a mut dyn FnMut(&[u8], &[u8]) -> Result<(), DatabaseFault>;
+type EntryVisitor<'a> = &'a mut dyn FnMut(&[u8], &[u8]) -> Result<(), DatabaseFault>;
 
 /// A file of solved positions, which several threads and solvers of one process can share.
 ///
@@ -133,7 +133,8 @@ impl ProofStore for Database {
         self.proofs.note(position.decode(&value))
     }
 
-    /// It panics if the position has been proved for the other player, so that one proof is false.
+    /// Panics if the position has been proved for the other player, because one of the two proofs
+    /// is then false.
     fn put(&self, board: &Board, mover: Color, solved: Solved) {
         assert!(
             self.get(board, mover).is_none_or(|known| known.winner == solved.winner),

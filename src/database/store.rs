@@ -7,7 +7,7 @@ use std::path::Path;
 use redb::{ReadableDatabase, ReadableTable, TableDefinition};
 
 use super::overlay::Overlay;
-use super::{DatabaseFault as Fault, FORMAT, Visit, entry};
+use super::{DatabaseFault as Fault, EntryVisitor, FORMAT, entry};
 use crate::files::{FileKind, temporary_beside, without_links};
 
 type Bytes = &'static [u8];
@@ -80,7 +80,8 @@ impl Store {
     /// Starts a change, which is undone unless it is committed.
     pub fn change(&self) -> Result<Change, Fault> {
         let mut transaction = self.0.begin_write().map_err(Fault::from_redb)?;
-        // With one phase, redb would take damage to the last commit for a crash and roll it back.
+        // After a one-phase commit, redb would mistake damage to the last commit for a crash, and
+        // roll it back without a word.
         transaction.set_two_phase_commit(true);
         Ok(Change { transaction, added: 0 })
     }
@@ -110,8 +111,8 @@ impl Snapshot {
         stored.map(|stored| Ok(unseal(key, stored.value())?.to_vec())).transpose()
     }
 
-    /// In the order of the keys.
-    pub fn for_each(&self, visit: Visit<'_>) -> Result<(), Fault> {
+    /// Visits every entry, in the order of the keys.
+    pub fn for_each(&self, visit: EntryVisitor<'_>) -> Result<(), Fault> {
         for item in self.0.iter().map_err(Fault::from_redb)? {
             let (key, stored) = item.map_err(Fault::from_redb)?;
             visit(key.value(), unseal(key.value(), stored.value())?)?;
@@ -127,7 +128,10 @@ pub(super) struct Change {
 
 impl Change {
     /// Adds the entries that `entries` visits. Of two proofs of a position, the better is kept.
-    pub fn add(&mut self, entries: impl FnOnce(Visit) -> Result<(), Fault>) -> Result<(), Fault> {
+    pub fn add(
+        &mut self,
+        entries: impl FnOnce(EntryVisitor) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let mut table = self.transaction.open_table(PROOFS).map_err(Fault::from_redb)?;
         entries(&mut |key, value| {
             let old = table.insert(key, &*seal(key, value)).map_err(Fault::from_redb)?;
@@ -149,7 +153,8 @@ impl Change {
     }
 }
 
-/// redb verifies its pages only on opening; this catches damage done since.
+/// Each proof has a checksum of its own, because redb verifies its pages only on opening. This
+/// catches damage done since then.
 fn checksum(key: &[u8], value: &[u8]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(key);

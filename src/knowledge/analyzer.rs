@@ -17,8 +17,9 @@ pub struct Analyzer {
     circuits: [Circuit; 2],
     stars: Vec<Pruned>,
     pruning: Pruning,
-    /// The moves last dropped for symmetry, and the empty cells, all of which that relied on.
+    /// The moves that the last open analysis dropped for symmetry.
     symmetric: CellSet,
+    /// The empty cells of that position. An argument by symmetry relies on all of them.
     empty: CellSet,
 }
 
@@ -43,8 +44,8 @@ impl Analyzer {
         &self.inferior
     }
 
-    /// Fills `board` in, decompositions included, and analyses it thoroughly. None if `stop` stopped the
-    /// work.
+    /// Fills `board` in, decompositions included, and analyses it with [`Effort::Thorough`].
+    /// Returns None if `stop` ended the work.
     pub fn analyze_board(
         &mut self,
         board: &Board,
@@ -65,14 +66,17 @@ impl Analyzer {
         }
     }
 
-    /// Analyses a `fill` that is at a fixed point, quickly, and leaves it as it is. None if `stop`
-    /// stopped the work.
+    /// Analyses a board that is already filled to a fixed point, with [`Effort::Quick`]. It fills
+    /// nothing more. Returns None if `stop` ended the work.
     pub fn analyze(&mut self, fill: &FillIn, mover: Color, stop: &dyn Stop) -> Option<Analysis> {
         self.analyze_with(fill, mover, &[!mover, mover], stop)
     }
 
-    /// The same with the connections of `colors` alone, built in that order. The verdict is true
-    /// whichever they are, but the other colour's connections and the resistances are stale after it.
+    /// Like [`Self::analyze`], but builds only the connections of `colors`, in that order.
+    ///
+    /// The verdict is true whichever colours are given. A colour that is left out keeps the
+    /// connections of some earlier position, so neither they nor the resistances may be read
+    /// afterwards.
     pub fn analyze_with(
         &mut self,
         fill: &FillIn,
@@ -85,7 +89,9 @@ impl Analyzer {
         Some(Analysis { fill: *fill, verdict })
     }
 
-    /// Builds the connections of `colors`, unless some decide the position first.
+    /// Builds the connections of each of `colors` in turn, and returns a proof as soon as some
+    /// connection between the edges wins. A semi is enough for the mover; the opponent needs a
+    /// full.
     fn connect(
         &mut self,
         fill: &FillIn,
@@ -99,14 +105,14 @@ impl Analyzer {
         }
         for &color in colors {
             let goal = if color == mover { Goal::Semi } else { Goal::Full };
-            let side = &mut self.connections[color];
-            side.build(&fill.board, &self.inferior, goal, effort, stop).ok_or(Stopped)?;
+            let connections = &mut self.connections[color];
+            connections.build(&fill.board, &self.inferior, goal, effort, stop).ok_or(Stopped)?;
             if goal == Goal::Semi
-                && let Some(semi) = side.winning_semi()
+                && let Some(semi) = connections.winning_semi()
             {
                 return Ok(Some(Proof::new(fill, color, semi.carrier, Some(semi.key))));
             }
-            if let Some(carrier) = side.winning_full() {
+            if let Some(carrier) = connections.winning_full() {
                 return Ok(Some(Proof::new(fill, color, carrier, None)));
             }
         }
@@ -137,21 +143,24 @@ impl Analyzer {
         Verdict::Open(Choices { consider, must_play, threat_carrier: carrier })
     }
 
-    /// The moves of must-play that the last open analysis pruned as inferior.
+    /// The moves inside the must-play that the last open analysis pruned as inferior.
     pub fn pruned(&self) -> &[Pruned] {
         self.pruning.pruned()
     }
 
-    /// After an open analysis: the cells to add to the opponent's proof set, on the filled board,
-    /// if the moves in `unrefuted` were skipped only because they were pruned.
+    /// The empty cells of the filled board on which the last open analysis relied to skip the moves
+    /// in `unrefuted`.
+    ///
+    /// Those moves get no refutation of their own. So if the position turns out to be lost, the
+    /// winner's proof set must include these cells, or the pruning might not hold in it.
     pub fn pruning_carrier(&self, unrefuted: CellSet) -> CellSet {
         if self.symmetric.is_empty() { self.pruning.carrier(unrefuted) } else { self.empty }
     }
 
     /// Builds all connections of both colours on `board` as it is, decided or not.
     pub fn survey(&mut self, board: &Board, stop: &dyn Stop) -> Option<()> {
-        let build = |side: &mut Connections| {
-            side.build(board, &self.inferior, Goal::Everything, Effort::Quick, stop)
+        let build = |connections: &mut Connections| {
+            connections.build(board, &self.inferior, Goal::Everything, Effort::Quick, stop)
         };
         self.connections.iter_mut().try_for_each(build)
     }
@@ -161,14 +170,14 @@ impl Analyzer {
         &self.connections[color]
     }
 
-    /// After a survey or an open analysis: each colour's resistance from edge to edge.
+    /// Each colour's resistance from edge to edge. Call it after a survey or an open analysis.
     pub fn resistances(&mut self) -> [f32; 2] {
         Color::BOTH.map(|color| self.circuits[color].solve(&self.connections[color]))
     }
 
-    /// After a survey or an open analysis: replaces `out` by `cells`, which must be empty there,
-    /// each with the current through it in both colours' circuits. The highest comes first.
-    /// Returns the resistances.
+    /// Ranks the empty `cells` by the current through them in both colours' circuits, and returns
+    /// the resistances. `out` is replaced by the cells and their currents, the highest first. Call
+    /// it after a survey or an open analysis.
     pub fn rank(&mut self, cells: CellSet, out: &mut Vec<(Cell, f32)>) -> [f32; 2] {
         let resistances = self.resistances();
         let points = self.connections[Color::Black].points();
@@ -183,17 +192,21 @@ impl Analyzer {
 /// `stop` ended the work.
 struct Stopped;
 
-fn ends(side: &Connections, part: &Decomposition) -> [Point; 2] {
+fn ends(connections: &Connections, part: &Decomposition) -> [Point; 2] {
     part.ends.map(|end| match end {
-        End::Edge(edge) => side.points().edges()[edge],
-        End::Stone(stone) => side.points().at(stone).expect("an end is a group of this colour"),
+        End::Edge(edge) => connections.points().edges()[edge],
+        End::Stone(stone) => {
+            connections.points().at(stone).expect("an end is a group of this colour")
+        }
     })
 }
 
-fn full_inside(side: &Connections, part: &Decomposition) -> Option<CellSet> {
-    side.smallest_full(ends(side, part), part.region)
+fn full_inside(connections: &Connections, part: &Decomposition) -> Option<CellSet> {
+    connections.smallest_full(ends(connections, part), part.region)
 }
 
-fn semi_inside(side: &Connections, part: &Decomposition) -> Option<(Cell, CellSet)> {
-    side.smallest_semi(ends(side, part), part.region).map(|semi| (semi.key, semi.carrier))
+fn semi_inside(connections: &Connections, part: &Decomposition) -> Option<(Cell, CellSet)> {
+    connections
+        .smallest_semi(ends(connections, part), part.region)
+        .map(|semi| (semi.key, semi.carrier))
 }

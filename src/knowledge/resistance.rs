@@ -1,21 +1,22 @@
-//! Shannon's electric circuit, with a wire for each pair that has a full (Anshelevich, 2002).
+//! Shannon's electric circuit, with a wire between two points that a full connection joins
+//! (Anshelevich, 2002).
 //!
-//! The circuit is solved by star-mesh elimination: Gaussian elimination that never subtracts, so
-//! single precision is enough.
+//! The circuit is solved by star-mesh elimination. That is a form of Gaussian elimination that
+//! never subtracts, so single precision is enough.
 
 use crate::knowledge::connect::{Connections, Point};
 
-/// Rows are padded to whole blocks, which the compiler turns into vector instructions.
+/// Rows are padded to a multiple of this length, so that the compiler can use vector instructions.
 const LANES: usize = 8;
-type Block = [f32; LANES];
+type Vector = [f32; LANES];
 
 /// One colour's circuit, with a unit current from edge to edge. The memory is reused.
 #[derive(Default)]
 pub struct Circuit {
     wires: Vec<([usize; 2], f32)>,
-    /// Conductances between nodes, above the diagonal.
-    mesh: Vec<Block>,
-    voltages: Vec<Block>,
+    /// The matrix of conductances between nodes. Only the part above the diagonal is used.
+    mesh: Vec<Vector>,
+    voltages: Vec<Vector>,
     currents: Vec<f32>,
 }
 
@@ -50,7 +51,7 @@ impl Circuit {
         // Groups are numbered backwards, which makes the edges the last two nodes.
         let node = |point| if point < empty { point } else { points.count() - 1 - (point - empty) };
         self.wires.clear();
-        connections.each_link(|[x, y], weak_cells| {
+        connections.each_connected_pair(|[x, y], weak_cells| {
             let strength = match (x < empty, y < empty) {
                 (true, true) => 1.0,
                 (false, false) => return,
@@ -61,8 +62,11 @@ impl Circuit {
         });
     }
 
-    /// Replaces each node but the edges by wires between its neighbours. Each such row is left
-    /// holding the weights that give the node's voltage. Returns the conductance that remains.
+    /// Eliminates every node but the two edges, and returns the conductance that remains between
+    /// them.
+    ///
+    /// A node is replaced by wires between its neighbours. Its row is left holding the weights by
+    /// which its voltage follows from theirs.
     fn eliminate(&mut self, nodes: usize) -> f32 {
         let width = nodes.div_ceil(LANES);
         self.mesh.clear();
@@ -105,10 +109,10 @@ impl Circuit {
     }
 }
 
-fn lanes(left: Block, right: Block, combine: impl Fn(f32, f32) -> f32) -> Block {
+fn lanes(left: Vector, right: Vector, combine: impl Fn(f32, f32) -> f32) -> Vector {
     std::array::from_fn(|lane| combine(left[lane], right[lane]))
 }
 
-fn sum(blocks: impl Iterator<Item = Block>) -> f32 {
-    blocks.fold([0.0; LANES], |total, block| lanes(total, block, |a, b| a + b)).iter().sum()
+fn sum(vectors: impl Iterator<Item = Vector>) -> f32 {
+    vectors.fold([0.0; LANES], |total, vector| lanes(total, vector, |a, b| a + b)).iter().sum()
 }

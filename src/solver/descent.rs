@@ -1,11 +1,12 @@
-//! One depth-first proof-number search, which goes on a budget of nodes at a time.
+//! One depth-first proof-number search, which advances by a budget of nodes at a time.
 //!
-//! The path is a stack of its own, and not the call stack. So a step can end anywhere, and the next
-//! goes on from there: the size of the steps does not change the search.
+//! The path is kept in a vector, and not on the call stack. So a step can end anywhere and the next
+//! one goes on from there, and the size of the steps does not change the search.
 //!
-//! In a team, descents share the nodes that have had much work. The first node with little work on
-//! a descent's path is its *job*, which it has to itself. The others count that node as a virtual
-//! win or loss, whichever looks likelier, and so turn to what would be needed next.
+//! Several descents from one root form a *team*, one for each thread. They share the nodes near the
+//! root, which have had much work. The first node on a descent's path that has had little work is
+//! its *job*, which no other descent enters. The others count that node as a *virtual* win or loss,
+//! whichever looks likelier, and so turn to the work that would be needed next.
 
 use super::Dfpn;
 use super::entry::{Entry, Numbers, Side};
@@ -22,7 +23,7 @@ pub struct Descent<'a> {
     dfpn: &'a Dfpn,
     root: Position,
     in_team: bool,
-    path: Vec<Frame>,
+    path: Vec<PathNode>,
     /// The positions that this descent has analysed.
     work: u64,
     state: State,
@@ -37,17 +38,17 @@ pub struct Descent<'a> {
 enum State {
     New,
     Searching,
-    /// It only climbs back to the root, and stores each node on the way.
+    /// The search was stopped. It only climbs back to the root, and stores each node on the way.
     Ending,
 }
 
 /// A node on the path.
-struct Frame {
+struct PathNode {
     node: Node,
-    /// The search leaves the node when its numbers reach these.
+    /// The search leaves the node when either of its numbers reaches its threshold.
     thresholds: Numbers,
     sharing: Sharing,
-    /// The descent's work when it was last added to the node's entry.
+    /// How much of the descent's work has been accounted for in the node's entry.
     counted: u64,
     /// The index in the window of the child that is being searched.
     chosen: usize,
@@ -96,8 +97,8 @@ impl<'a> Descent<'a> {
             self.enter(&root, known, Numbers::UNBOUNDED, self.in_team, workspace, stop);
         }
         while let Some(numbers) = self.refresh() {
-            let frame = self.path.last_mut().expect("a node was refreshed");
-            if !numbers.are_below(frame.thresholds) || self.state == State::Ending {
+            let last = self.path.last_mut().expect("a node was refreshed");
+            if !numbers.are_below(last.thresholds) || self.state == State::Ending {
                 self.leave(numbers);
             } else if stop.should_stop() {
                 self.state = State::Ending;
@@ -106,10 +107,10 @@ impl<'a> Descent<'a> {
                 return;
             } else {
                 let (index, thresholds) =
-                    frame.node.choose(frame.thresholds, self.dfpn.params.epsilon);
-                frame.chosen = index;
-                let Child { position, entry, .. } = frame.node.window[index];
-                let in_team = frame.sharing == Sharing::Shared;
+                    last.node.choose(last.thresholds, self.dfpn.params.epsilon);
+                last.chosen = index;
+                let Child { position, entry, .. } = last.node.window[index];
+                let in_team = last.sharing == Sharing::Shared;
                 self.enter(&position, entry, thresholds, in_team, workspace, stop);
             }
         }
@@ -128,8 +129,11 @@ impl<'a> Descent<'a> {
         self.result
     }
 
-    /// Puts a position on the path, or at once tells its parent why not. `known` is the parent's
-    /// last view of it, which keeps the search going when the table has lost the position.
+    /// Puts a position on the path. If the position is solved, is past its thresholds or is another
+    /// descent's job, this only reports its numbers to the parent.
+    ///
+    /// `known` is the parent's copy of the entry. It keeps the search going when the table has
+    /// evicted the position.
     fn enter(
         &mut self,
         position: &Position,
@@ -152,7 +156,13 @@ impl<'a> Descent<'a> {
                 dfpn.apply_lemmas(position, &mut entry);
                 let window = self.spare_windows.pop().unwrap_or_default();
                 let node = Node { position: *position, entry, window };
-                self.path.push(Frame { node, thresholds, sharing, counted: self.work, chosen: 0 });
+                self.path.push(PathNode {
+                    node,
+                    thresholds,
+                    sharing,
+                    counted: self.work,
+                    chosen: 0,
+                });
             }
             entry => {
                 self.give_up_share(position, sharing);
@@ -164,7 +174,7 @@ impl<'a> Descent<'a> {
     /// Brings the last node of the path up to date, in the table too, and returns its virtual
     /// numbers. None if the path is empty.
     fn refresh(&mut self) -> Option<Numbers> {
-        let Frame { node, counted, .. } = self.path.last_mut()?;
+        let PathNode { node, counted, .. } = self.path.last_mut()?;
         node.refresh(self.dfpn);
         self.dfpn.table.update(&node.position, &mut node.entry, self.work - *counted);
         *counted = self.work;
@@ -172,7 +182,7 @@ impl<'a> Descent<'a> {
     }
 
     fn leave(&mut self, virtual_numbers: Numbers) {
-        let Frame { node, sharing, .. } = self.path.pop().expect("the search is at a node");
+        let PathNode { node, sharing, .. } = self.path.pop().expect("the search is at a node");
         let Node { position, entry, mut window } = node;
         self.dfpn.save(&position, &entry);
         self.dfpn.learn(&position, &entry);
@@ -192,7 +202,8 @@ impl<'a> Descent<'a> {
         }
     }
 
-    /// None if the position is the job of another descent.
+    /// Decides whether the position is shared, private or this descent's new job, and registers a
+    /// job. Returns None if it is the job of another descent.
     fn take_share(
         &self,
         position: &Position,

@@ -1,24 +1,31 @@
-//! The fulls that meet at each point, indexed by cell so that many are compared at once.
+//! The index by which the AND rule finds the fulls that it can join.
+//!
+//! An *arm* is a full seen from one of its ends, the midpoint of the rule. Two arms at a midpoint
+//! can be joined if they do not need the same cell. For each cell, a bit mask lists the arms that
+//! need it, so a new arm is compared with a whole bucket of others in a few instructions.
 
 use super::Carrier;
 use super::points::Point;
 
-/// Just under a word of bits: a power of two would put all blocks in the same sets of the cache.
-const BLOCK: usize = 60;
+/// The arms in a bucket, each of which has a bit in a 64-bit mask. With exactly 64, the buckets
+/// would lie a power of two apart, and compete for the same sets of the processor's cache.
+const BUCKET_SIZE: usize = 60;
 
-/// How much the connections of a point matter.
+/// How much the connections of a point matter, from most to least. To save time, the AND rule makes
+/// few semis between unimportant points.
 #[derive(Clone, Copy, Default)]
-pub enum Standing {
+pub enum Importance {
     /// An edge or a group.
     #[default]
     Stones,
+    /// Any empty cell that is not dominated.
     Cell,
     /// An empty cell that a stone on another would capture.
     Dominated,
 }
 
-impl Standing {
-    /// The lowest standing of the points to which semis from this one are worth their time.
+impl Importance {
+    /// The least important kind of point to which a semi from this kind is worth making.
     pub fn lowest_partner(self) -> Self {
         match self {
             Self::Stones => Self::Dominated,
@@ -28,32 +35,32 @@ impl Standing {
     }
 }
 
-/// A full as seen from one end, the midpoint of the AND rule.
+/// A full that starts at the midpoint of the AND rule and leads to `end`.
 #[derive(Clone, Copy, Default)]
 pub struct Arm<const WORDS: usize> {
     pub carrier: Carrier<WORDS>,
     pub end: Point,
 }
 
-/// Some arms of one point.
+/// Up to `BUCKET_SIZE` arms of one midpoint.
 #[derive(Clone, Copy, Default)]
-struct Block {
+struct Bucket {
     len: usize,
-    /// By standing: the arms whose ends have it, or a higher one.
+    /// For each importance, a mask of the arms whose far ends are at least that important.
     down_to: [u64; 3],
-    /// The point's block that filled up before this one.
+    /// The same midpoint's previous bucket, which is full.
     older: Option<usize>,
 }
 
 #[derive(Default)]
 pub struct Arms<const WORDS: usize> {
     cell_count: usize,
-    /// By point: the block that is being filled.
+    /// For each point, the bucket that its next arm goes into.
     newest: Vec<usize>,
-    blocks: Vec<Block>,
-    /// By block and place.
-    entries: Vec<[Arm<WORDS>; BLOCK]>,
-    /// By block and cell: the arms that need that cell for themselves.
+    buckets: Vec<Bucket>,
+    /// The arms of each bucket.
+    entries: Vec<[Arm<WORDS>; BUCKET_SIZE]>,
+    /// For each bucket and cell, a mask of the arms that cannot share that cell.
     users: Vec<u64>,
 }
 
@@ -62,55 +69,59 @@ impl<const WORDS: usize> Arms<WORDS> {
         self.cell_count = cell_count;
         self.newest.clear();
         self.newest.extend(0..point_count);
-        self.blocks.clear();
-        self.blocks.resize(point_count, Block::default());
+        self.buckets.clear();
+        self.buckets.resize(point_count, Bucket::default());
         self.users.clear();
         self.make_room();
     }
 
     fn make_room(&mut self) {
-        self.users.resize(self.blocks.len() * self.cell_count, 0);
-        self.entries.resize(self.entries.len().max(self.blocks.len()), [Arm::default(); BLOCK]);
+        self.users.resize(self.buckets.len() * self.cell_count, 0);
+        self.entries
+            .resize(self.entries.len().max(self.buckets.len()), [Arm::default(); BUCKET_SIZE]);
     }
 
-    /// Adds `arm` at `middle`. It ends at a point of `standing`, and needs the cells of `exclusive`
-    /// for itself. Visits the earlier arms there, down to `lowest`, that need none of those cells.
+    /// Adds `arm` at `middle`, and visits the earlier arms there that it can be joined with.
+    ///
+    /// `exclusive` holds the cells that the new arm cannot share, and `importance` is that of its
+    /// far end. An earlier arm is visited if its own exclusive cells are all different, and its far
+    /// end is at least as important as `lowest`.
     #[inline]
     pub fn add(
         &mut self,
         middle: Point,
         arm: Arm<WORDS>,
         exclusive: Carrier<WORDS>,
-        [standing, lowest]: [Standing; 2],
+        [importance, lowest]: [Importance; 2],
         mut visit: impl FnMut(Arm<WORDS>),
     ) {
-        if self.blocks[self.newest[middle]].len == BLOCK {
-            self.blocks.push(Block { older: Some(self.newest[middle]), ..Block::default() });
-            self.newest[middle] = self.blocks.len() - 1;
+        if self.buckets[self.newest[middle]].len == BUCKET_SIZE {
+            self.buckets.push(Bucket { older: Some(self.newest[middle]), ..Bucket::default() });
+            self.newest[middle] = self.buckets.len() - 1;
             self.make_room();
         }
         let newest = self.newest[middle];
-        let place = self.blocks[newest].len;
+        let place = self.buckets[newest].len;
         let (mut next, mut mark) = (Some(newest), 1 << place);
-        while let Some(block) = next {
-            let users = &mut self.users[block * self.cell_count..][..self.cell_count];
-            let mut partners = self.blocks[block].down_to[lowest as usize];
+        while let Some(bucket) = next {
+            let users = &mut self.users[bucket * self.cell_count..][..self.cell_count];
+            let mut partners = self.buckets[bucket].down_to[lowest as usize];
             exclusive.for_each(|cell| {
                 partners &= !users[cell];
                 users[cell] |= mark;
             });
-            let arms = &self.entries[block];
+            let arms = &self.entries[bucket];
             while partners != 0 {
                 visit(arms[partners.trailing_zeros() as usize]);
                 partners &= partners - 1;
             }
-            (next, mark) = (self.blocks[block].older, 0);
+            (next, mark) = (self.buckets[bucket].older, 0);
         }
         self.entries[newest][place] = arm;
-        let block = &mut self.blocks[newest];
-        block.len += 1;
-        for (level, arms) in block.down_to.iter_mut().enumerate() {
-            *arms |= u64::from(level >= standing as usize) << place;
+        let bucket = &mut self.buckets[newest];
+        bucket.len += 1;
+        for (level, arms) in bucket.down_to.iter_mut().enumerate() {
+            *arms |= u64::from(level >= importance as usize) << place;
         }
     }
 }

@@ -5,12 +5,13 @@
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::graph::{Fate, Graph, with_graph};
+use super::graph::{Graph, Liveness, with_graph};
 use super::{FillIn, FillKind, Inferior, Pruning, Reason};
 use crate::board::exhaustive::{Exhaustive, TestRng, random_open_board, seeded, setting};
 use crate::board::{Board, CellSet, Color};
 
-/// Random boards are mostly settled, so every other one is cleared around one spot instead.
+/// A board of random stones is mostly settled already. So half of the boards are nearly full ones
+/// that are cleared outwards from their empty cells.
 fn position(rng: &mut TestRng) -> Board {
     if rng.random() {
         return random_open_board(rng, 6, 11);
@@ -227,9 +228,9 @@ fn graphs_of_every_width_agree() {
     fn findings<const W: usize, const N: usize>(graph: &Graph<W, N>) -> Vec<CellSet> {
         let mut sets = Color::BOTH.map(|color| graph.behind_cliques(color)).to_vec();
         sets.extend(graph.passages(Color::White).map(|passage| passage.cells));
-        sets.extend(graph.empty.iter().flat_map(|vertex| match graph.fate(vertex) {
-            Fate::Dead => [graph.empty; 2],
-            Fate::Killers(killers) => killers,
+        sets.extend(graph.empty.iter().flat_map(|vertex| match graph.liveness(vertex) {
+            Liveness::Dead => [graph.empty; 2],
+            Liveness::Killers(killers) => killers,
         }));
         sets.into_iter().map(|vertices| graph.cells(vertices)).collect()
     }

@@ -1,5 +1,5 @@
-//! Alpha-beta below the root. Analysing a position costs far more than visiting it, so a table keeps
-//! every analysis, and work is counted in analyses.
+//! Alpha-beta below the root. Analysing a position costs far more than visiting it, so a table
+//! keeps every analysis, and work is counted in analyses.
 
 use std::collections::HashMap;
 use std::iter::successors;
@@ -10,26 +10,28 @@ use crate::board::{Board, Cell, Color};
 use crate::knowledge::inferior::FillKind;
 use crate::knowledge::{Analyzer, Verdict};
 
-/// Twice an entry and its moves on the largest board, since a table doubles as it grows.
+/// The memory that is budgeted for each position. It is twice the size of an entry and its moves on
+/// the largest board, because the table doubles as it grows.
 const BYTES_PER_POSITION: u64 = 2048;
 
 /// A board before its fill-in, and the player to move.
-pub type Position = (Board, Color);
+pub type UnfilledPosition = (Board, Color);
 
 struct Entry {
     filled: Board,
     evaluation: Score,
-    /// Best first. There is none if knowledge decides the position.
+    /// The moves to consider, best first. There are none if knowledge decides the position.
     moves: Vec<Cell>,
-    /// The score lies from `bounds.0` to `bounds.1` at this depth.
+    /// The depth of the last search of this position.
     depth: u64,
+    /// The lower and the upper bound on the score at that depth.
     bounds: (Score, Score),
 }
 
 pub struct Negamax<'a> {
     task: &'a Task<'a>,
     analyzer: &'a mut Analyzer,
-    table: HashMap<Position, Entry>,
+    table: HashMap<UnfilledPosition, Entry>,
     max_positions: u64,
 }
 
@@ -47,7 +49,7 @@ impl<'a> Negamax<'a> {
     /// limit ended the search.
     pub fn score(
         &mut self,
-        position: &Position,
+        position: &UnfilledPosition,
         depth: u64,
         alpha: Score,
         beta: Score,
@@ -72,7 +74,8 @@ impl<'a> Negamax<'a> {
             if score > best {
                 (best, best_at) = (score, at);
             }
-            // A refuted move makes room for another, so a loss is found only by refuting them all.
+            // A move that is proved to lose does not count towards the width. So the position is
+            // scored as lost only if every move has been refuted.
             tried += u64::from(score > LOSS);
             if best >= beta || tried == width {
                 break;
@@ -89,8 +92,8 @@ impl<'a> Negamax<'a> {
     }
 
     /// The best moves found from `position` on.
-    pub fn line(&self, position: Position) -> impl Iterator<Item = Cell> {
-        let step = |position: Position| {
+    pub fn line(&self, position: UnfilledPosition) -> impl Iterator<Item = Cell> {
+        let step = |position: UnfilledPosition| {
             let entry = self.table.get(&position).filter(|entry| entry.depth > 0)?;
             let cell = *entry.moves.first()?;
             Some((cell, (entry.filled.with(position.1, cell), !position.1)))
@@ -98,7 +101,7 @@ impl<'a> Negamax<'a> {
         successors(step(position), move |&(_, next)| step(next)).map(|(cell, _)| cell)
     }
 
-    fn entry(&mut self, position: &Position) -> Option<&Entry> {
+    fn entry(&mut self, position: &UnfilledPosition) -> Option<&Entry> {
         if self.task.stop.should_stop() {
             return None;
         }
@@ -109,7 +112,7 @@ impl<'a> Negamax<'a> {
         self.table.get(position)
     }
 
-    fn analyze(&mut self, &(board, mover): &Position) -> Option<Entry> {
+    fn analyze(&mut self, &(board, mover): &UnfilledPosition) -> Option<Entry> {
         let fill = self.analyzer.inferior().filled(&board, FillKind::Lasting);
         let verdict = self.analyzer.analyze(&fill, mover, self.task.stop)?.verdict;
         let (evaluation, moves) = match verdict {

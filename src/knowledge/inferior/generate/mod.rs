@@ -1,8 +1,9 @@
 //! Finds the built-in patterns, the same ones on every run.
 //!
-//! Every small shape of empty cells is laid on sample positions, and every claim that would fill
-//! or prune something more there is put to the prover. A true one loses the stones that it can do
-//! without. It is then kept if it saves enough moves on the samples to pay for its matching.
+//! Every small shape of empty cells is laid on sample positions. Each claim that would fill or
+//! prune something more there goes to the prover. If it is true, the stones that it does not need
+//! are removed. The pattern is then kept if it saves enough moves on the samples to pay for the
+//! time that matching it takes.
 
 mod candidates;
 mod corner;
@@ -19,8 +20,9 @@ use shape::Shape;
 #[derive(Clone, Copy)]
 pub struct Effort {
     positions: usize,
-    /// The most empty cells of a shape that is laid anywhere, and of one in an empty corner.
+    /// The most empty cells in a shape that may lie anywhere on the board.
     largest_shape: usize,
+    /// The most empty cells in a shape that lies in an empty acute corner.
     largest_corner: usize,
 }
 
@@ -29,38 +31,38 @@ impl Effort {
     pub const SHIPPED: Self = Self { positions: 3600, largest_shape: 5, largest_corner: 9 };
 }
 
-/// A pattern must save one move in this many positions. Fills get the easier test, since they
-/// last for a whole subtree and bring transpositions together.
+/// A pattern must save one move in this many positions. Fills get the easier test, because a fill
+/// lasts for a whole subtree and makes more positions transpose.
 const POSITIONS_PER_FILL: usize = 1200;
 const POSITIONS_PER_PRUNING: usize = 400;
 const PRUNINGS: &[Claim] = &[Claim::Vulnerable, Claim::Reversible, Claim::Dominated];
 
 /// The patterns, sorted by claim.
 pub fn generate(effort: Effort) -> Vec<Pattern> {
-    let mut selection = Selection::new(candidates::smallest_fills(), effort.positions);
+    let mut set = PatternSet::new(candidates::smallest_fills(), effort.positions);
     let mut shapes: Vec<_> = (3..=effort.largest_shape).map(Shape::all).collect();
     // Fills come first, since they change the positions that pruning sees.
     for claims in [&[Claim::Captured], &[Claim::PermanentlyInferior], PRUNINGS] {
         for shapes in &mut shapes {
-            let least_count = selection.least_saving(claims[0]).div_ceil(3);
-            selection.admit(candidates::sighted(&selection.samples, shapes, claims, least_count));
+            let least_count = set.least_saving(claims[0]).div_ceil(3);
+            set.admit(candidates::seen_in_samples(&set.samples, shapes, claims, least_count));
         }
     }
-    selection.admit(candidates::derived(&selection.patterns));
+    set.admit(candidates::derived(&set.patterns));
     for size in effort.largest_shape + 1..=effort.largest_corner {
-        selection.admit(corner::candidates(&Inferior::new(selection.patterns.clone()), size as i8));
+        set.admit(corner::candidates(&Inferior::new(set.patterns.clone()), size as i8));
     }
-    selection.patterns.sort_by_key(Pattern::claim);
-    selection.patterns
+    set.patterns.sort_by_key(Pattern::claim);
+    set.patterns
 }
 
-/// The patterns so far, and what they leave of the samples.
-struct Selection {
+/// The patterns accepted so far, and the samples as those patterns leave them.
+struct PatternSet {
     patterns: Vec<Pattern>,
     samples: Vec<Sample>,
 }
 
-impl Selection {
+impl PatternSet {
     fn new(patterns: Vec<Pattern>, positions: usize) -> Self {
         let (inferior, mut pruning) = (Inferior::new(patterns.clone()), Pruning::default());
         let boards = sample::positions(&inferior, positions);
