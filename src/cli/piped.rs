@@ -1,7 +1,8 @@
 //! The record on standard input, when a pipe or a file is attached to it.
 
+use std::fs;
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -23,11 +24,21 @@ pub fn read() -> anyhow::Result<&'static [u8]> {
     Ok(BYTES.get_or_init(|| bytes))
 }
 
+/// All of a pipe that has a name, as the shell's `<(…)` has.
+pub fn read_named(path: &Path) -> io::Result<&'static [u8]> {
+    let bytes = read_bytes(path, MAX_BYTES)?;
+    Ok(BYTES.get_or_init(|| bytes))
+}
+
 /// Standard input, unless it is a terminal, is blank or stays silent.
 pub fn read_if_any() -> anyhow::Result<Option<&'static [u8]>> {
     if io::stdin().is_terminal() {
         return Ok(None);
-    } else if !is_ready(PATIENCE) {
+    }
+    let is_silent = !is_ready(PATIENCE);
+    if is_silent && is_ours_alone() && ends_a_pipeline() {
+        log::warn!("waiting for the record on standard input");
+    } else if is_silent {
         log::warn!(
             "standard input is open but silent, so the board is empty; give - to wait for a \
              record, or </dev/null not to wait"
@@ -39,7 +50,8 @@ pub fn read_if_any() -> anyhow::Result<Option<&'static [u8]>> {
 
 /// Fails if text was sent to a command that has its position from elsewhere.
 pub fn refuse_any() -> anyhow::Result<()> {
-    if !io::stdin().is_terminal() && is_ours_alone() && is_ready(START_UP) {
+    let has_come = || is_ready(START_UP) || ends_a_pipeline() && is_ready(PATIENCE);
+    if !io::stdin().is_terminal() && is_ours_alone() && has_come() {
         ensure!(
             is_blank(read()?),
             "the arguments name the position, but standard input has text too; give one or the \
@@ -75,13 +87,35 @@ fn is_ready(_: Duration) -> bool {
     true
 }
 
+/// Whether standard input is the output of a running command, which may just be slow.
+fn ends_a_pipeline() -> bool {
+    let pipe = stream("self", 0).filter(|name| name.to_string_lossy().starts_with("pipe:"));
+    let mut processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    pipe.is_some() && processes.any(|it| stream(&it.file_name().to_string_lossy(), 1) == pipe)
+}
+
+/// What a process has open under this number, where the system shows it.
+fn stream(process: &str, number: u8) -> Option<PathBuf> {
+    fs::read_link(format!("/proc/{process}/fd/{number}")).ok()
+}
+
 /// In a shell's `while read` loop, standard input is the parent's list, and must be left to it.
 /// Only Linux shows whether it is shared.
 #[cfg(unix)]
 fn is_ours_alone() -> bool {
-    let stdin_of = |process: u32| std::fs::read_link(format!("/proc/{process}/fd/0"));
-    let [ours, parents] = [std::process::id(), std::os::unix::process::parent_id()].map(stdin_of);
-    matches!((ours, parents), (Ok(ours), Ok(parents)) if ours != parents)
+    let mut parent = std::os::unix::process::parent_id().to_string();
+    while let Some(above) = parent_of_wrapper(&parent) {
+        parent = above;
+    }
+    matches!((stream("self", 0), stream(&parent, 0)), (Some(ours), Some(parents)) if ours != parents)
+}
+
+/// These programs wait for the command that they start, and read nothing themselves.
+#[cfg(unix)]
+fn parent_of_wrapper(process: &str) -> Option<String> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let field = |name| status.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
+    field("PPid:").filter(|_| matches!(field("Name:"), Some("timeout" | "time"))).map(str::to_owned)
 }
 
 #[cfg(not(unix))]

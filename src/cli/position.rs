@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 
 use super::piped;
 use crate::board::{Board, Color, Game, Move, Size};
-use crate::record::{Reading, Record, Selection};
+use crate::record::{Reading, Record, RecordError, Selection};
 
 const GIVE_A_RECORD: &str =
     "give one record (a file, a link, or text on standard input), or --size and moves";
@@ -87,7 +87,7 @@ impl PositionArgs {
     }
 
     fn is_stdin(&self) -> bool {
-        self.input.first().is_some_and(|word| word == "-")
+        self.input.first().is_some_and(|word| ["-", "/dev/stdin", "/dev/fd/0"].contains(&&**word))
     }
 
     /// The file that the record comes from, if it does.
@@ -115,8 +115,13 @@ impl PositionArgs {
             Selection { game: self.game.map(NonZero::get), after: self.after, size: self.size };
         let piped = if self.is_stdin() { Some(piped::read()?) } else { piped };
         let mut reading = if let Some(path) = self.file() {
-            Reading::of_file(path, selection)
-                .with_context(|| format!("cannot load '{}'", path.display()))?
+            let reading = if path.exists() && !path.is_file() {
+                let bytes = piped::read_named(path).map_err(RecordError::from);
+                bytes.and_then(|bytes| Reading::of_bytes(bytes, selection))
+            } else {
+                Reading::of_file(path, selection)
+            };
+            reading.with_context(|| format!("cannot load '{}'", path.display()))?
         } else if let Some(bytes) = piped {
             ensure!(!bytes.is_empty(), GIVE_A_RECORD);
             Reading::of_bytes(bytes, selection).context("cannot read standard input")?

@@ -19,8 +19,9 @@ use crate::board::{Cell, Color, IllegalMove, Size};
 
 const TAG: &str = "<hexboard";
 
-pub fn is_in(text: &str) -> bool {
-    text.to_ascii_lowercase().contains(TAG)
+/// The text from the start of its first diagram.
+pub fn first(text: &str) -> Option<&str> {
+    text.to_ascii_lowercase().find(TAG).map(|at| &text[at..])
 }
 
 pub fn read(text: &str, selection: Selection) -> Result<Parsed<'_>, Fault<'_>> {
@@ -46,7 +47,29 @@ pub fn read(text: &str, selection: Selection) -> Result<Parsed<'_>, Fault<'_>> {
     let size: Size = word.parse().map_err(|error| Fault::at(word, error))?;
     let mut tree = Tree::new(selection.agree_on(size.transposed(), word)?);
     tree[Tree::ROOT] = contents(attribute("contents").unwrap_or_default(), tree.size)?;
+    // Between two diagrams, a caption may belong to either.
+    if !surroundings.has_other_games {
+        let root = &mut tree[Tree::ROOT];
+        root.turn = stated_turn(surroundings, diagram)?.or(root.turn);
+    }
     Ok(Parsed { tree, cursor: None, is_sgf: false, surroundings })
+}
+
+/// The player that a caption such as "Blue to move" names.
+fn stated_turn<'a>(around: Surroundings<'_>, diagram: &'a str) -> Result<Option<Color>, Fault<'a>> {
+    let prose = [around.before, around.after].join(" ").to_ascii_lowercase();
+    let words: Vec<_> =
+        prose.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+    let mut turns = words.windows(3).filter_map(|three| match three {
+        ["red" | "black", "to", "move" | "play"] => Some(Color::Black),
+        ["blue" | "white", "to", "move" | "play"] => Some(Color::White),
+        _ => None,
+    });
+    let turn = turns.next();
+    if turns.any(|other| Some(other) != turn) {
+        return Err(Fault::at(diagram, "the text around the diagram gives both players the move"));
+    }
+    Ok(turn)
 }
 
 fn is_whole_board(value: &str) -> bool {

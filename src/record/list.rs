@@ -19,7 +19,13 @@ pub fn read(text: &str, selection: Selection) -> Result<Parsed<'_>, Fault<'_>> {
     if !words.iter().any(Word::is_content) && !is_empty_board {
         return Err(Fault::at(text, "it holds no SGF game, HexWorld link or moves"));
     }
-    let starts = game_starts(&lines(text, &words), selection.game.is_some());
+    let lines = lines(text, &words);
+    let starts = game_starts(&lines, selection.game.is_some());
+    if starts.len() == 1 && may_be_games(&lines) {
+        let cause = "this line may be another game, or the rest of the one above; choose a line \
+                     with --game, or join the lines";
+        return Err(Fault::at(words[lines[1].start].text, cause));
+    }
     let index = selection.index(starts.len(), &text[text.len()..])?;
     let game = &words[starts[index]..starts.get(index + 1).copied().unwrap_or(words.len())];
     let size = selection.size.unwrap_or_else(|| likely_size(game));
@@ -28,6 +34,12 @@ pub fn read(text: &str, selection: Selection) -> Result<Parsed<'_>, Fault<'_>> {
     let surroundings =
         Surroundings { before: nothing, after: nothing, has_other_games: starts.len() > 1 };
     Ok(Parsed { tree, cursor: None, is_sgf: false, surroundings })
+}
+
+pub fn has_several_moves(text: &str) -> bool {
+    let words = words(text);
+    let moves = words.iter().filter(|word| matches!(word.token, Token::Move(..)));
+    begins_with_move(&words) && moves.count() > 1
 }
 
 /// Whether `text` is a list, and its slice `part` starts in one of its comments.
@@ -56,6 +68,10 @@ struct Part {
     /// The number before its first move.
     number: Option<u32>,
     moves: Vec<Move>,
+    /// The colours that its moves name.
+    colors: Vec<Color>,
+    /// A resignation or a score ends it.
+    is_finished: bool,
     /// Programs that write a game on each line leave a space or a comma after its last move.
     ends_with_separator: bool,
 }
@@ -71,7 +87,12 @@ fn lines(text: &str, words: &[Word<'_>]) -> Vec<Part> {
             Token::Number(number) if !has_content && !word.text.ends_with("..") => {
                 line.number = Some(number);
             }
-            Token::Move(_, action) => line.moves.push(action),
+            Token::Move(color, action) => {
+                line.moves.push(action);
+                line.colors.extend(color);
+                line.is_finished = action == Move::Resign;
+            }
+            Token::Comment => line.is_finished |= word.is_score(),
             Token::LineEnd if has_content => {
                 line.ends_with_separator = text[..text.offset(word.text)].ends_with([' ', ',']);
                 lines.push(line);
@@ -93,8 +114,17 @@ fn lines(text: &str, words: &[Word<'_>]) -> Vec<Part> {
 /// The index of each game's first word.
 fn game_starts(lines: &[Part], is_game_chosen: bool) -> Vec<usize> {
     let starts = |parts: &[Part]| parts.iter().map(|part| part.start).collect();
-    let numbered = joined(lines, |line| line.number == Some(1) && lines[0].number == Some(1));
-    let paragraphs = joined(lines, |line| line.follows_blank_line);
+    // With a move on each line, both moves of a pair may have its number.
+    let is_doubled = lines
+        .iter()
+        .take(3)
+        .map(|it| (it.number, it.moves.len()))
+        .eq([1, 1, 2].map(|number| (Some(number), 1)));
+    let numbered = joined(lines, |above, line| {
+        let is_reply = is_doubled && above.number == Some(1);
+        line.number == Some(1) && lines[0].number == Some(1) && !is_reply
+    });
+    let paragraphs = joined(lines, |_, line| line.follows_blank_line);
     let is_wrapped = |paragraph: &[Part]| !are_games(paragraph);
     let is_by_line = is_game_chosen && lines[0].number.is_none();
     if numbered.len() > 1 {
@@ -111,28 +141,49 @@ fn game_starts(lines: &[Part], is_game_chosen: bool) -> Vec<usize> {
 }
 
 /// The lines, with each that does not begin a part added to the one before.
-fn joined(lines: &[Part], begins_part: impl Fn(&Part) -> bool) -> Vec<Part> {
+fn joined(lines: &[Part], begins_part: impl Fn(&Part, &Part) -> bool) -> Vec<Part> {
     let part = |lines: &[Part]| Part {
         moves: lines.iter().flat_map(|line| &line.moves).copied().collect(),
+        colors: lines.iter().flat_map(|line| &line.colors).copied().collect(),
+        is_finished: lines[lines.len() - 1].is_finished,
         ..lines[0].clone()
     };
-    lines.chunk_by(|_, next| !begins_part(next)).map(part).collect()
+    lines.chunk_by(|above, line| !begins_part(above, line)).map(part).collect()
 }
 
-/// Whether the later parts cannot go on from the first: it ends in a resignation, or they repeat
-/// more of its cells than a swap or a slip of the hand would explain, or its very first move.
+/// Whether the later parts cannot go on from the first: it is finished, one of them opens as a game
+/// does, or more cells come again than a swap or a slip of the hand would explain.
 fn are_games(parts: &[Part]) -> bool {
-    let [first, later @ ..] = parts else { return false };
-    let played: CellSet = cells(first.moves.iter().copied()).collect();
-    let games = later.iter().take_while(|part| part.moves.len() >= MIN_GAME_MOVES);
-    let repeats = games.clone().flat_map(|part| cells(part.moves.iter().copied()));
+    let count = parts.iter().take_while(|part| part.moves.len() >= MIN_GAME_MOVES).count();
+    let games @ [first, later @ ..] = &parts[..count] else { return false };
+    let (mut played, mut repeats) = (CellSet::EMPTY, 0);
+    for game in games {
+        let own: CellSet = cells(game.moves.iter().copied()).collect();
+        repeats += (played & own).len();
+        played |= own;
+    }
     let starts_again = |part: &Part| {
         first.ends_with_separator && part.ends_with_separator && part.moves[0] == first.moves[0]
+            || part.moves[1].is_swap()
     };
-    first.moves.len() >= MIN_GAME_MOVES
-        && (repeats.filter(|&cell| played.contains(cell)).count() > 1
-            || games.clone().any(starts_again)
-            || games.count() > 0 && first.moves.last() == Some(&Move::Resign))
+    let black_moves_again = |next: &Part| {
+        first.colors.ends_with(&[Color::White, Color::Black])
+            && next.colors.starts_with(&Color::BOTH)
+    };
+    repeats > 1
+        || later.iter().any(starts_again)
+        || later.first().is_some_and(|next| first.is_finished || black_moves_again(next))
+}
+
+/// Whether lines that could be one game are also just what a program writes for several.
+fn may_be_games(lines: &[Part]) -> bool {
+    let is_whole = |line: &Part| {
+        line.ends_with_separator
+            && line.number.is_none()
+            && line.moves.len() >= MIN_GAME_MOVES
+            && line.colors.first() != Some(&Color::White)
+    };
+    lines.len() > 1 && lines.iter().all(is_whole)
 }
 
 /// The standard board, or the smallest square that holds every move.

@@ -74,7 +74,7 @@ pub struct Record {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordError {
-    /// The file could not be read, is larger than 8 MiB, or names an unknown encoding.
+    /// The file could not be read, or is larger than 8 MiB.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The text is not a legal game of Hex, or nests variations more than 10,000 deep.

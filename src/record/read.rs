@@ -50,12 +50,12 @@ impl Reading {
     }
 
     pub fn of_bytes(bytes: &[u8], selection: Selection) -> Result<Self, RecordError> {
-        let (text, encoding, has_errors) = sgf::encoding(bytes)?.decode(bytes);
+        let (text, encoding, has_errors) = sgf::encoding(bytes).decode(bytes);
         let mut reading = Self::of_text(&text, selection)?;
         if has_errors {
             log::warn!(
-                "some characters are not {}, and are replaced; name the encoding in the record, as \
-                 in CA[windows-1252]",
+                "some characters are not {}, and are replaced; give the record a CA with the \
+                 standard name of its encoding, such as CA[windows-1252] or CA[Shift_JIS]",
                 encoding.name()
             );
             reading.left_out = Some("characters in another encoding");
@@ -69,6 +69,14 @@ impl Reading {
 
     /// Separate words of a command line, none of which may be skipped as prose.
     pub fn of_arguments(arguments: &[String], selection: Selection) -> Result<Self, RecordError> {
+        // Only a list of several moves is a record of its own; single moves make one together.
+        if let [first, later @ ..] = arguments
+            && selection.after.or(selection.game).is_some()
+            && list::has_several_moves(first)
+        {
+            let mut reading = Self::of_any(first, selection, !later.is_empty())?;
+            return reading.play_arguments(later).map(|()| reading);
+        }
         Self::of_any(&arguments.join(ARGUMENT_END), selection, arguments.len() > 1)
     }
 
@@ -78,7 +86,7 @@ impl Reading {
 
     fn of_any(text: &str, selection: Selection, is_strict: bool) -> Result<Self, RecordError> {
         let text = text.trim_start_matches('\u{feff}');
-        let has_diagram = diagram::is_in(text);
+        let has_diagram = diagram::first(text).is_some_and(|it| !list::has_in_comment(text, it));
         if let Some(advice) = foreign::document(text).filter(|_| !has_diagram) {
             return Err(advice);
         }
@@ -95,7 +103,7 @@ impl Reading {
         let is_list = begins_with_move(&words(text));
         match text.split_whitespace().find_map(foreign::address) {
             Some(advice) if !is_list => Err(advice),
-            _ if text.trim_start().starts_with('(') => {
+            _ if !is_list && text.trim_start().starts_with('(') => {
                 Self::by(sgf::read, text, selection, is_strict)
             }
             _ => Self::by(list::read, text, selection, is_strict),

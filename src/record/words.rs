@@ -2,7 +2,7 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, tag_no_case, take_till, take_until, take_while1};
-use nom::character::complete::{anychar, char, digit1, one_of, satisfy};
+use nom::character::complete::{anychar, char, digit1, multispace0, one_of, satisfy};
 use nom::combinator::{
     consumed, eof, map, map_res, not, opt, peek, recognize, rest, value, verify,
 };
@@ -16,6 +16,8 @@ use crate::board::{Color, Move};
 pub const ARGUMENT_END: &str = "\x0c";
 /// The most of a bad word that an error quotes.
 const QUOTED_CHARS: usize = 30;
+/// These are only comments, because after a swap a score does not tell which colour won.
+const SCORES: [&str; 2] = ["1-0", "0-1"];
 
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
@@ -45,6 +47,10 @@ impl<'a> Word<'a> {
         matches!(self.token, Token::Move(..) | Token::Number(_) | Token::Unknown)
     }
 
+    pub fn is_score(&self) -> bool {
+        SCORES.contains(&self.text)
+    }
+
     pub fn not_a_move(&self) -> Fault<'a> {
         let untagged = (color, one_of("[ ")).parse(self.text).map_or(self.text, |it| it.0);
         let word: String = untagged.chars().take(QUOTED_CHARS).collect();
@@ -72,7 +78,7 @@ pub fn begins_with_move(words: &[Word<'_>]) -> bool {
 }
 
 fn is_space(c: char) -> bool {
-    c.is_whitespace() && c != '\n' && c != '\r' || ";<>[]\"'`“”‘’\u{feff}".contains(c)
+    c.is_whitespace() && c != '\n' && c != '\r' || ";<>[]\"'`“”‘’\u{feff}\u{200b}".contains(c)
 }
 
 fn is_separator(c: char) -> bool {
@@ -87,7 +93,7 @@ fn token(input: &str) -> IResult<&str, Token> {
     ));
     alt((
         value(Token::LineEnd, alt((tag("\r\n"), tag("\n"), tag("\r")))),
-        value(Token::Comma, char(',')),
+        value(Token::Comma, alt((char(','), terminated(char('.'), (multispace0, eof))))),
         map(played, |(color, action)| Token::Move(color, action)),
         value(Token::Comment, comment),
         map(number, Token::Number),
@@ -110,8 +116,7 @@ fn comment(input: &str) -> IResult<&str, &str> {
         recognize((char('#'), take_till(|c| c == '\n' || c == '\r' || ARGUMENT_END.contains(c)))),
         recognize((char('{'), take_until("}"), char('}'))),
         recognize((opening_of_prose, take_until(")"), char(')'))),
-        // After a swap, a score does not tell which colour won.
-        alt((tag("1-0"), tag("0-1"))),
+        alt(SCORES.map(tag)),
     ))
     .parse(input)
 }
@@ -152,5 +157,10 @@ fn action(input: &str) -> IResult<&str, Move> {
 
 fn named(input: &str) -> IResult<&str, Move> {
     let names = ["swap-pieces", "swap-sides", "swap", "pass", "resign"].map(tag_no_case);
-    alt((map_res(alt(names), str::parse), value(Move::Resign, tag_no_case("forfeit")))).parse(input)
+    alt((
+        value(Move::Resign, alt(["resigns", "forfeit"].map(tag_no_case))),
+        value(Move::SwapPieces, tag_no_case("swapped")),
+        map_res(alt(names), str::parse),
+    ))
+    .parse(input)
 }

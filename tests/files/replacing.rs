@@ -75,6 +75,7 @@ fn no_output_replaces_an_input_however_it_is_reached() {
         ("game.sgf", "", "analyze soft a3 --svg game.sgf"),
         ("game.sgf", "", "explain hard --sgf game.sgf"),
         ("game.sgf", "mkfifo pipe; cat game.sgf > pipe &", "convert --to link -o game.sgf < pipe"),
+        ("game.sgf", "mkfifo named; cat game.sgf > named &", "convert named -o game.sgf"),
         ("script", "", "--config script"),
         ("script", "", "< script"),
         ("script", "", "--config script --logfile-name script"),

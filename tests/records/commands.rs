@@ -61,6 +61,9 @@ fn every_word_is_read() {
         ("toluene convert game.sgf a3 b3 --after 1", "3c1,a1a3b3"),
         ("toluene convert '(;SZ[5];B[a1];W[resign])' b2", "5c1,a1b2"),
         ("toluene convert 'a1 # first' b2 1.c3", "11c1,a1b2c3"),
+        ("toluene convert 'a1 b2' c3 --after 1", "11c1,a1c3"),
+        ("toluene convert a1 b2 c3 --after 1", "11c1,a1"),
+        ("cat game.sgf | toluene convert /dev/stdin a3", "3c1,a1b2c1a3"),
         ("toluene convert - a3 < game.sgf", "3c1,a1b2c1a3"),
         ("printf 'b2 d4' | toluene convert --size 7", "7c1,b2d4"),
         ("(sleep 1; echo b2) | toluene convert --size 7", "7c1,b2"),
@@ -91,8 +94,20 @@ fn text_beside_a_named_position_is_refused_unless_it_is_a_loops_list() {
         let error = shell(&folder, &format!("echo c3 | toluene {command}")).unwrap_err();
         assert_has(&error, &["standard input has text too"]);
     }
+    for script in
+        ["echo c3 | timeout 60 toluene convert b2", "(sleep 1; echo c3) | toluene convert b2"]
+    {
+        assert_has(&shell(&folder, script).unwrap_err(), &["standard input has text too"]);
+    }
     let each = "printf 'a1\\nb2\\n' | while read move; do toluene convert $move --to link; done";
     assert_has(&shell(&folder, each).unwrap(), &[",a1\n", ",b2\n"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_slow_command_before_the_pipe_is_waited_for() {
+    let link = shell(&folder(), "(sleep 5; echo b2) | toluene convert --size 7 --to link");
+    assert_has(&link.unwrap(), &["#7c1,b2"]);
 }
 
 #[test]

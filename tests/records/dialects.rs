@@ -84,6 +84,8 @@ proptest! {
 fn looser_files_read_as_their_strict_forms() {
     let game = |sgf| Record::from_sgf(sgf).unwrap().game;
     assert_eq!(game("(;SZ[5];B[cb])"), game("(;GM[11]SZ[5];B[c2])"));
+    assert_eq!(game("(;;GM[11]SZ[5];B[c2])"), game("(;GM[11]SZ[5];B[c2])"));
+    assert_eq!(game("(;FF[4]EV[a]PB[b]PW[c\\]SZ[5]\r\n;W[cb])"), game("(;SZ[5];B[c2])"));
     assert_eq!(game("(;SZ[4]AB[b3])"), game("(;SZ[4]AB[b3]PL[W])"));
     assert_eq!(game("(;SZ[4]AB[b3];B[a1])"), game("(;SZ[4]AB[b3]PL[B];B[a1])"));
 }

@@ -70,6 +70,7 @@ fn every_dialect_is_written_as_standard_sgf() {
             "# Opening\na1?? (b1! c1) b2 {Fine}",
             &["C[Opening]", "(;B[a1]BM[2]", "W[b2]C[Fine]", "(;B[b1]TE[1]"],
         ),
+        ("a1 {or ;B[b2}", &["C[or ;B\\[b2]"]),
         ("5,a1,b1", &[";B[a1]\n(;PL[W])\n(;W[b1])"]),
     ] {
         assert_has(&read(text).to_sgf(), parts);

@@ -44,8 +44,12 @@ fn one_game_is_read_in_every_wrapping() {
     }
     for text in [
         "1 a3 swap 2 g10 d11 \n3 pass f6 \n",
-        "a3 swap g10 \nd11 pass f6 \n",
-        "a3, swap, g10,\n\nd11, pass, f6,\n",
+        "a3 swap g10 \nd11 pass f6\n",
+        "a3, swap, g10,\n\nd11, pass, f6.\n",
+        "b a3,w swap,b g10,\nw d11,b pass,w f6,\n",
+        "1. a3\n1. swap\n2. g10\n2. d11\n3. pass\n3. f6",
+        "(Game 1) a3 swapped\u{200b} g10 d11 pass f6 resigns",
+        "# <hexboard size='13' contents='R a1' />\na3 swap g10 d11 pass f6",
         "1. a3!? swap 2. g10 (best) 2... d11 {see\nhttps://hexworld.org/board/#5,a1} 3. pass f6 1-0",
         "1,a3\n2,swap\n3,g10\n4,d11\n5,pass\n6,f6",
         "a3 swap g10 (2. f7 f6) d11 pass f6 # as in (;B[a1])",
@@ -56,7 +60,24 @@ fn one_game_is_read_in_every_wrapping() {
     }
     let data_set =
         "http://www.trmph.com/hex/board#13,a3g7 1\nhttp://www.trmph.com/hex/board#13,a1 2";
-    assert_eq!(read(data_set), read("13,a3g7"));
+    for mark in [" 1", ",1", ";b"] {
+        assert_eq!(read(&data_set.replace(" 1", mark)), read("13,a3g7"));
+    }
+    for (text, header) in [("1\n3c1", "13,"), ("7\nx5", "7x5,"), ("7x5\n2 people asked", "7x5,")] {
+        assert_eq!(read(&format!("hexworld.org/board/#{text}")), read(header));
+    }
+}
+
+#[test]
+fn lines_that_cannot_go_on_from_each_other_are_games() {
+    for text in [
+        "c2 f7 h4 1-0\nd3 e5 g6 0-1",
+        "B[c2] W[f7] B[h4]\nB[d3] W[e5] B[g6]",
+        "c2 f7 h4\nd3 swap g6",
+        "c2 f7 h4\nd3 e5 g6\nd3 e5 k2",
+    ] {
+        assert_eq!(read(text).game, read("c2 f7 h4").game, "{text}");
+    }
 }
 
 #[test]
@@ -72,6 +93,18 @@ fn doubt_about_the_position_is_an_error_that_names_its_cause() {
         ("12. f6 13. g7", "'12.' is not the number"),
         ("a3 g1\n1", "'1' is not a move"),
         ("a3 (g7", "not closed"),
+        ("c2 f7 h4 \nd3 e5 g6 \n", "line 2, column 1: this line may be another game"),
+        ("a2 f6 1-0\nb3 c4 0-1", "a move follows the score"),
+        ("1. a2 f6 2. g5 e7 4. d5 c7", "'4.' is not the number"),
+        ("1... f6 2. g5", "numbers a reply"),
+        ("a2 (swap) f6", "a swap in brackets"),
+        ("a2 (swapped) f6", "a swap in brackets"),
+        ("Black: a2 b3 c4\nWhite: f6 g7", "b3 may be either colour's"),
+        ("hexworld.org/board/#11c1,a2f1 0g5e7", "the rest of the link"),
+        (r"(;SZ[5];B[b1]C[c:\];W[c3];B[d4])", "takes it in"),
+        (r"(;GM[11]PB[x\]SZ[5];B[b1])", "takes it in"),
+        ("(;SZ[5];SZ[7];B[a1])", "7x7, not 5x5"),
+        ("Red to play. <hexboard size='3' /> Blue to play.", "both players"),
         ("(;SO[littlegolem.net]SZ[19];B[pd])", "not Hex"),
         (r#"<hexboard size="3x5" edges="bottom" contents="R c1" />"#, "a part of a board"),
         (r#"<hexboard size="3x5" contents="R a4" />"#, "a4 is off the 5x3 board"),
@@ -90,6 +123,8 @@ fn a_diagram_has_rows_first_and_its_numbers_tell_the_turn() {
     let diagram = "<hexboard size='3x5'\n coords=\"none\"\n contents=\"S area(a1,b2) R 1:e1 B a3 b3 E *:c2\"\n/>";
     assert_eq!(position(&read(diagram)), position(&read("(;SZ[5:3]AB[e1]AW[a3][b3]PL[W])")));
     assert_has(&read(diagram).to_sgf(), &["LB[e1:1][c2:*]"]);
+    let puzzle = "Blue to play and win.\n<hexboard size='3' contents='R a1 B b2' />";
+    assert_eq!(position(&read(puzzle)), position(&read("(;SZ[3]AB[a1]AW[b2]PL[W])")));
 }
 
 #[test]
@@ -112,9 +147,13 @@ fn a_file_is_decoded_as_it_says() {
         (b"\xef\xbb\xbf(;CA[ISO-8859-1]PB[\xc3\xa9];B[a1])", "é"),
         (&utf16("\u{feff}(;CA[UTF-16]PB[é];B[a1])"), "é"),
         (b"(;CA[unheard-of]PB[e];B[a1])", "e"),
+        (b"(;CA[ANSI]PB[\xe9];B[a1])", "\u{fffd}"),
+        (b"\xef\xbb\xbf(;CA[ANSI]PB[\xc3\xa9];B[a1])", "é"),
+        (b"(;CA[ISO-2022-JP]PB[\x1b$B$]\x1b(B];B[a1])", "ぽ"),
     ] {
         let record = load(bytes).unwrap();
         assert_eq!((&*record.black, record.game.moves().len()), (name, 1));
     }
-    assert_has(&load(b"(;CA[unheard-of]PB[\xe9])").unwrap_err().to_string(), &["CA[unheard-of]"]);
+    let unnamed = load(b"(;B[a1]C[\x95\\];W[c3];B[d2])");
+    assert_has(&unnamed.unwrap_err().to_string(), &["name its encoding"]);
 }

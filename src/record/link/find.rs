@@ -42,7 +42,15 @@ pub(super) fn link_in(word: &str) -> Option<&str> {
     let head = &word[..word.find(['#', ',']).unwrap_or(word.len())];
     let link = trimmed(&word[head.rfind('(').map_or(0, |at| at + 1)..], 0);
     let address = link.split('#').next().unwrap_or_default().to_ascii_lowercase();
+    let link = if address.contains(TRMPH) { without_winner(link) } else { link };
     (SITES.iter().any(|site| address.contains(site)) || is_bare(link)).then_some(link)
+}
+
+/// In a data set, a Trmph link has a field after it with one character for the winner.
+fn without_winner(link: &str) -> &str {
+    let field = link.rsplit_once([',', ';']);
+    let marked = field.filter(|(game, mark)| game.contains(',') && mark.len() == 1);
+    marked.map_or(link, |(game, _)| game)
 }
 
 /// `word` up to a bracket that it did not open, beyond `depth` earlier ones, and without the end of

@@ -29,6 +29,15 @@ pub fn read(text: &str, selection: Selection) -> Result<Parsed<'_>, Fault<'_>> {
     } else if let Some(word) = moves.iter().find(|word| word.token == Token::Comment) {
         return Err(word.not_a_move());
     }
+    // A line break turns into a space on its way through a shell or a form.
+    let rest = surroundings.after.trim_start();
+    if let Some(after_digit) = rest.strip_prefix(|c: char| c.is_ascii_digit())
+        && after_digit.starts_with(|c: char| c.is_ascii_lowercase() || c == ':')
+        && words(rest).first().is_some_and(|word| word.token == Token::Unknown)
+        && begins_with_move(&words(after_digit))
+    {
+        return Err(Fault::at(rest, "this may be the rest of the link; leave no space before it"));
+    }
     let size = size(header, selection)?;
     let Built { mut tree, first_comma } = build(text, &moves, size, (Color::Black, 0))?;
     if let Some(cursor) = first_comma {

@@ -37,7 +37,13 @@ fn goes_on(link: &str, line: &str) -> bool {
     let is_notation = |c: char| c.is_ascii_alphanumeric() || ":,()".contains(c);
     let head = &link[..link.floor_char_boundary(256)];
     let Some((header, _)) = head.split_once(',') else {
-        let ends_header = word.contains(',') || word.parse::<u8>().is_ok();
+        let is_options = word.contains(|c: char| c.is_ascii_digit())
+            && word.chars().all(|c| c.is_ascii_digit() || "xrmnc".contains(c))
+            && word.parse::<Cell>().is_err();
+        // Only a 1 is the first of two digits.
+        let is_new_number = link.ends_with(|c| matches!(c, '0' | '2'..='9'))
+            && word.starts_with(|c: char| c.is_ascii_digit());
+        let ends_header = word.contains(',') || is_options && !is_new_number;
         let ends_address = word.contains('#') && !word.contains(['.', ' ']) && !link.contains('#');
         return head == link && (ends_address || ends_header && word.chars().all(is_notation));
     };

@@ -24,17 +24,22 @@ const MAX_SETUP_STONES: usize = 2_000_000;
 
 pub fn read(text: &str, selection: Selection) -> Result<Parsed<'_>, Fault<'_>> {
     let (nodes, surroundings) = chosen_game(text, selection)?;
-    let root = &nodes[0];
-    if let Some(kind) = root.value("GM").filter(|&kind| kind != "11") {
+    if let Some(place) = nodes.iter().find_map(RawNode::swallowed) {
+        let cause = "the text before this property takes it in; if that ends in a backslash, double \
+                     it, and if the file is not in UTF-8, name its encoding, as in CA[Shift_JIS]";
+        return Err(Fault::at(place, cause));
+    }
+    // These belong on the root, but must not go unread elsewhere.
+    let anywhere = |name| nodes.iter().flat_map(move |node| node.values(name));
+    if let Some(kind) = anywhere("GM").find(|&kind| kind != "11") {
         return Err(Fault::at(kind, format!("GM[{kind}] is not Hex, which is GM[11]")));
     }
-    let size = match root.value("SZ") {
-        Some(word) => {
-            let size = word.replace(':', "x").parse().map_err(|error| Fault::at(word, error))?;
-            selection.agree_on(size, word)?
-        }
-        None => selection.size.unwrap_or_default(),
-    };
+    let mut size = selection.size;
+    for word in anywhere("SZ") {
+        let stated = word.replace(':', "x").parse().map_err(|error| Fault::at(word, error))?;
+        size = Some(Selection { size, ..selection }.agree_on(stated, word)?);
+    }
+    let size = size.unwrap_or_default();
     let mut tree = translate(text, &nodes, Dialect::of(&nodes)?, size)?;
     rectangle::restore_swap(&mut tree);
     Ok(Parsed { tree, cursor: None, is_sgf: true, surroundings })

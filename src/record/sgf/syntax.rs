@@ -55,6 +55,12 @@ impl<'a> RawNode<'a> {
         self.values(name).next()
     }
 
+    /// A property that a value has taken in, because the bracket before it was escaped or lost.
+    pub fn swallowed(&self) -> Option<&'a str> {
+        let escaped = self.properties.iter().filter(|it| it.is_escaped);
+        escaped.flat_map(|it| &it.values).find_map(|value| swallowed(value))
+    }
+
     /// Every property, as standard SGF spells it.
     pub fn properties(&self) -> impl Iterator<Item = Property> {
         self.properties.iter().map(|raw| Property {
@@ -62,6 +68,17 @@ impl<'a> RawNode<'a> {
             values: raw.values.iter().map(|value| raw.standard_value(value)).collect(),
         })
     }
+}
+
+/// The end of a value from a `[`, if it reads as the next property does: `c:\];W[c3`.
+pub fn swallowed(value: &str) -> Option<&str> {
+    let (head, tail) = value.split_at(value.rfind('[')?);
+    let before = head.trim_end_matches(|c: char| c.is_ascii_uppercase());
+    let name = &head[before.len()..];
+    let is_between = |c: char| c.is_whitespace() || ";()".contains(c);
+    let follows_escape = before.trim_end_matches(is_between).ends_with("\\]");
+    let is_move = matches!(name, "B" | "W") && before.trim_end().ends_with(';');
+    (!name.is_empty() && !tail.contains(']') && (follows_escape || is_move)).then_some(tail)
 }
 
 #[derive(Clone)]
@@ -95,7 +112,8 @@ fn little_golem_root(game: &str) -> Option<(&str, Vec<RawProperty<'_>>)> {
     let head = &game[..game.floor_char_boundary(MAX_HEAD_BYTES)];
     let opens_with_white =
         |line: &str| line.split_once(";W[").is_some_and(|it| !it.0.contains(";B["));
-    let head = head.lines().next().filter(|line| !line.contains("]GM[") && !line.contains("]AP["));
+    let is_named = |head: &str| head.contains("GM[") || head.contains("AP[");
+    let head = head.split("\n(").next().filter(|head| !is_named(head));
     let head = head.filter(|line| line.contains("littlegolem") || opens_with_white(line))?;
     let until = |end| terminated(take_until::<_, _, ()>(end), tag(end));
     let mut root = (tag("(;FF[4]EV["), until("]PB["), until("]PW["), take_until("]SZ["), char(']'));

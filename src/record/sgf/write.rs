@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::read::STONES;
 use super::rectangle;
+use super::syntax::swallowed;
 use crate::record::tree::{Node, Tree};
 
 /// A line of text has this many plain moves.
@@ -72,6 +73,10 @@ fn write_position(f: &mut fmt::Formatter<'_>, node: &Node, before_stones: &str) 
 fn write_properties(f: &mut fmt::Formatter<'_>, node: &Node) -> fmt::Result {
     node.properties.iter().try_for_each(|property| {
         write!(f, "{}", property.name)?;
-        property.values.iter().try_for_each(|value| write!(f, "[{value}]"))
+        property.values.iter().try_for_each(|value| match swallowed(value) {
+            // With its bracket escaped, the reader knows it for text.
+            Some(tail) => write!(f, "[{}\\{tail}]", &value[..value.len() - tail.len()]),
+            None => write!(f, "[{value}]"),
+        })
     })
 }
