@@ -179,7 +179,12 @@ impl Size {
     }
 
     /// The first moves that differ by more than a half turn of the board.
-    pub(crate) fn distinct_openings(self) -> impl Iterator<Item = Cell> {
+    ///
+    /// ```
+    /// assert_eq!(toluene::board::Size::square(3)?.distinct_openings().count(), 5);
+    /// # Ok::<(), toluene::board::ParseError>(())
+    /// ```
+    pub fn distinct_openings(self) -> impl Iterator<Item = Cell> {
         self.cells().iter().filter(move |&cell| cell <= self.rotate(cell))
     }
 

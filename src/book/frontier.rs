@@ -17,7 +17,7 @@ use crate::board::{Board, Cell, Color};
 const PLY_COST: f64 = 0.2;
 /// The sensitivity of the first move, as in [`Turn::sensitivity`]. It is low because players differ
 /// most in their first moves.
-const OPENER_SENSITIVITY: f64 = 15.0;
+pub const OPENER_SENSITIVITY: f64 = 15.0;
 
 /// Who is to move in a game against the book.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

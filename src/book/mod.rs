@@ -24,6 +24,7 @@ pub use build::{BuildParams, Builder};
 pub use choose::{best_moves, even_openings};
 pub use entry::{Score, Worth};
 pub use file::BookError;
+pub use frontier::OPENER_SENSITIVITY;
 pub use key::MAX_STONES;
 pub use probe::Source;
 pub use store::Book;

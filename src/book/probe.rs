@@ -52,6 +52,13 @@ impl Source {
         path.map_or(Ok(Self::Shipped), |path| Book::read(path).map(Self::from))
     }
 
+    pub fn positions(&self) -> usize {
+        match self {
+            Self::File(book) => book.positions(),
+            Self::Shipped => SHIPPED.iter().map(|text| text.lines().skip(1).count()).sum(),
+        }
+    }
+
     /// The book's moves, best first. A first move has the value of the position after it.
     pub fn scores(&self, board: &Board, mover: Color) -> Vec<Score> {
         if board.occupied().is_empty() {

@@ -3,17 +3,21 @@
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
+use std::sync::{Arc, Weak};
 
 use anyhow::Context;
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, ValueEnum};
 use log::LevelFilter;
+use parking_lot::Mutex;
 
 use super::player_args::PlayerArgs;
+use super::signals::on_interrupt;
 use crate::board::Size;
 use crate::engine::Network;
 use crate::files::{FileKind, check_replaceable};
 use crate::gtp::Session;
+use crate::solver::Database;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -92,6 +96,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(path) = &args.solver_net {
         session.engine_mut().solver_mut().set_network(Network::load(path)?);
     }
+    session.on_database = save_at_signal;
     session.set_book(args.engine.book()?);
     session.use_database(args.db.as_deref()).map_err(anyhow::Error::msg)?;
     if let Some(path) = &args.patterns {
@@ -106,6 +111,22 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         result => result.context("cannot reply")?,
     }
     session.use_database(None).map_err(anyhow::Error::msg)
+}
+
+/// Makes a signal save `database`, in place of any earlier one, before it ends the process.
+fn save_at_signal(database: &Arc<Database>) {
+    static OPEN: Mutex<Option<Weak<Database>>> = Mutex::new(None);
+    let save_and_exit = || {
+        let database = OPEN.lock().as_ref().and_then(Weak::upgrade);
+        if let Some(Err(error)) = database.map(|database| database.checkpoint()) {
+            log::error!("{error}");
+        }
+        std::process::exit(1);
+    };
+    let is_first = OPEN.lock().replace(Arc::downgrade(database)).is_none();
+    if is_first && let Err(error) = on_interrupt(save_and_exit) {
+        log::warn!("a signal will not save the database: {error}");
+    }
 }
 
 fn start_log(args: &Args) -> anyhow::Result<()> {

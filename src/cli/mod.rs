@@ -26,8 +26,8 @@ mod solve;
 mod study_args;
 
 use std::env;
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
@@ -88,27 +88,22 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// Runs the command line of this process.
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    match run(cli.command.unwrap_or(Command::Gtp(cli.gtp))) {
-        Ok(()) => ExitCode::SUCCESS,
+/// Runs a command line, once in a process, and returns its exit status. `program` is the words that
+/// start this program again, since a binding may be the one that runs it.
+pub fn main(program: &[OsString], arguments: Vec<OsString>) -> u8 {
+    let cli = Cli::parse_from(std::iter::once("toluene".into()).chain(arguments));
+    let outcome = run(cli.command.unwrap_or(Command::Gtp(cli.gtp)), program);
+    let outcome = outcome.and_then(|()| Ok(io::stdout().flush()?));
+    if let Err(error) = &outcome {
         // Whoever closed the pipe has read all they wanted.
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::FAILURE
-        }
-        Err(error) => {
+        if error.downcast_ref().map(io::Error::kind) != Some(io::ErrorKind::BrokenPipe) {
             let _ = writeln!(io::stderr(), "toluene: {error:#}");
-            ExitCode::FAILURE
         }
     }
+    outcome.is_err().into()
 }
 
-fn run(command: Command) -> anyhow::Result<()> {
+fn run(command: Command, program: &[OsString]) -> anyhow::Result<()> {
     // GTP's flags choose where its log goes.
     if !matches!(command, Command::Gtp(_)) {
         logger(log::LevelFilter::Warn).init();
@@ -127,7 +122,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Match(args) => matches::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Batches(args) => batches::run(&args),
-        Command::Bench(args) => bench::run(&args),
+        Command::Bench(args) => bench::run(&args, program),
         Command::Completions(args) => completions::run(&args),
     }
 }

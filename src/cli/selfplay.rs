@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "SIZES", default_value = "11")]
     sizes: Vec<SizeMix>,
     /// Simulations for a move
-    #[arg(long, value_name = "N", default_value_t = 48, value_parser = value_parser!(u32).range(1..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = 48, value_parser = value_parser!(u32).range(1..=i64::from(SelfPlay::MAX_SIMULATIONS)))]
     simulations: u32,
     /// Solve each game backwards for this many positions, and add the cheapest proofs as examples
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u64).range(..=10_000))]

@@ -7,10 +7,15 @@ use crate::control::StopFlag;
 /// A flag that Ctrl-C, SIGTERM and SIGHUP raise, in place of ending the process.
 pub fn interrupt_flag() -> anyhow::Result<StopFlag> {
     let flag = StopFlag::new();
-    let [on_ctrl_c, on_others] = [flag.clone(), flag.clone()];
-    ctrlc::set_handler(move || on_ctrl_c.raise())?;
-    on_termination(move || on_others.raise())?;
+    let raised = flag.clone();
+    on_interrupt(move || raised.raise())?;
     Ok(flag)
+}
+
+/// Calls `handler` at each of those signals, on a thread of its own. A process has one handler.
+pub fn on_interrupt(handler: impl Fn() + Clone + Send + 'static) -> anyhow::Result<()> {
+    ctrlc::set_handler(handler.clone())?;
+    Ok(on_termination(handler)?)
 }
 
 /// Calls `handler` at SIGTERM and at SIGHUP, on a thread of its own.

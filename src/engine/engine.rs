@@ -12,7 +12,7 @@ use super::searcher::{Searcher, Tools};
 use super::solver::Solver;
 use super::thinker::Thinker;
 use super::wins::Wins;
-use super::{Decision, Network, Report, Request, Settings, StopFlag};
+use super::{Decision, Network, OpeningBook, Report, Request, Settings, StopFlag};
 use crate::board::{Board, Color, Game, Move};
 use crate::book::Source;
 use crate::control::Control;
@@ -78,6 +78,11 @@ impl Engine {
     /// Searches with another network from now on. The solver has its own.
     pub fn set_network(&mut self, network: Network) {
         self.searcher = Searcher::new(network);
+    }
+
+    /// Plays from another opening book from now on, if `use_book` is on.
+    pub fn set_book(&mut self, book: OpeningBook) {
+        self.book = book.0;
     }
 
     /// The engine's own solver, under the engine's settings. The player uses what it proves, and its

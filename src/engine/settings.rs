@@ -128,6 +128,15 @@ impl Settings {
         Err(unknown(group, key))
     }
 
+    /// The group of the setting with this key. No two groups share a key.
+    ///
+    /// ```
+    /// assert_eq!(toluene::engine::Settings::group_of("allow_swap"), Some("param_game"));
+    /// ```
+    pub fn group_of(key: &str) -> Option<&'static str> {
+        Self::default().list().find(|setting| setting.param.key == key).map(|setting| setting.group)
+    }
+
     /// Every setting, group by group.
     pub(crate) fn list(&self) -> impl Iterator<Item = Setting> {
         self.parts().into_iter().flat_map(|(group, params)| {
@@ -142,8 +151,7 @@ impl Settings {
     #[cfg(test)]
     pub(crate) fn with(mut self, words: &str) -> Self {
         for [key, value] in words.split_whitespace().collect::<Vec<_>>().as_chunks().0 {
-            let group = self.list().find(|setting| setting.param.key == *key).unwrap().group;
-            self.set(group, key, value).unwrap();
+            self.set(Self::group_of(key).unwrap(), key, value).unwrap();
         }
         self
     }

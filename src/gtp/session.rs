@@ -34,8 +34,12 @@ pub struct Session {
     pub(super) awaits_reply: Option<(Board, Color)>,
     /// The solved positions, which the engine's solver shares.
     pub(super) database: Option<Arc<Database>>,
-    /// The scripts that have been run, and the log, which `savesgf` must not replace.
+    /// Is told of each database that is opened.
+    pub on_database: fn(&Arc<Database>),
+    /// The scripts, records and log that have been used, which `savesgf` must not replace.
     pub(super) files_in_use: HashSet<PathBuf>,
+    /// The file that the game came from. Saving there loses nothing, so it is allowed.
+    pub(super) loaded_from: Option<PathBuf>,
     /// HexGui is the only client that asks for its analyze list.
     pub(super) client_is_hexgui: bool,
     /// The ignored settings that have had their warning.
@@ -57,7 +61,9 @@ impl Session {
             last_search: None,
             awaits_reply: None,
             database: None,
+            on_database: |_| {},
             files_in_use: HashSet::new(),
+            loaded_from: None,
             client_is_hexgui: false,
             warned: HashSet::new(),
             has_quit: false,
@@ -152,7 +158,7 @@ impl Session {
             .map_err(|error| format!("cannot read '{file}': {error}"))?;
         self.protect(path);
         let before = (
-            self.record.clone(),
+            (self.record.clone(), self.loaded_from.clone()),
             self.clocks,
             self.engine.settings().clone(),
             self.last_search.clone(),
@@ -165,7 +171,12 @@ impl Session {
             let reply = self.run(&line, signals);
             self.script_depth -= 1;
             if let Err(error) = reply {
-                (self.record, self.clocks, *self.engine.settings_mut(), self.last_search) = before;
+                (
+                    (self.record, self.loaded_from),
+                    self.clocks,
+                    *self.engine.settings_mut(),
+                    self.last_search,
+                ) = before;
                 self.set_book(book);
                 if let Err(error) = self.use_database(database.as_deref()) {
                     log::error!("{error}");
@@ -182,7 +193,7 @@ impl Session {
 
     /// Starts another game, with full clocks.
     pub(super) fn begin(&mut self, record: Record) {
-        self.record = record;
+        (self.record, self.loaded_from) = (record, None);
         self.clocks.restart(self.engine.settings());
         (self.last_search, self.awaits_reply) = (None, None);
     }

@@ -33,6 +33,9 @@ pub struct InputBatch {
 impl InputBatch {
     /// The numbers for each cell.
     pub const PLANES: usize = PLANES;
+    /// The plane that marks the empty cells. The two before it mark the mover's stones and the
+    /// opponent's.
+    pub const EMPTY_PLANE: usize = 2;
     /// The number that stands for 1.
     pub const MAX_INPUT: u8 = super::kernels::MAX_ACTIVATION;
 

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Embedded;
 use super::file::{FileFault, TensorFile};
 use super::kernels::GROUP;
 use super::layers::{Convolution, Dense, Floats, floats, grouped};
 use super::planes::PLANES;
+use super::{Embedded, Inference, KernelChoice};
+use crate::board::{Board, Cell, Color};
 
-const FORMAT: &str = "toluene-network 1";
 const MAX_CHANNELS: usize = 512;
-const VALUE_UNITS: usize = 64;
 
 /// A policy and value network for boards of every size. Clones share the weights.
 ///
@@ -42,9 +41,34 @@ pub(super) struct Block {
 }
 
 impl Network {
+    /// The `format` in the metadata of a network's file.
+    pub const FORMAT: &str = "toluene-network 1";
+    /// The hidden units of the value head.
+    pub const VALUE_UNITS: usize = 64;
+    /// Channels come in multiples of this. The stones of a group share the maxima of the first so many.
+    pub const GROUP_CHANNELS: usize = GROUP;
+
     /// The player's network that is embedded in the program.
     pub fn builtin() -> Self {
         Embedded::Player.network()
+    }
+
+    /// The mover's win rate and the policy over the empty cells, with no search and no fill-in.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Size};
+    ///
+    /// let board = Board::new(Size::square(9)?);
+    /// let (win_rate, policy) = toluene::engine::Network::builtin().evaluate(&board, Color::Black);
+    /// assert!(win_rate > 0.5 && policy.len() == 81);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn evaluate(&self, board: &Board, mover: Color) -> (f32, Vec<(Cell, f32)>) {
+        let (mut inference, mut policy) =
+            (Inference::new(KernelChoice::NoAmx.kernel()), Vec::new());
+        let evaluation = inference.evaluate(self, board, mover, false);
+        evaluation.priors(board.empty_cells(), 1.0, &mut policy);
+        (evaluation.win_rate, policy)
     }
 
     /// The channels, and the residual blocks.
@@ -53,7 +77,7 @@ impl Network {
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, FileFault> {
-        let file = &TensorFile::open(bytes, FORMAT)?;
+        let file = &TensorFile::open(bytes, Self::FORMAT)?;
         let channels = file.rows("stem.weight").unwrap_or(GROUP);
         if !channels.is_multiple_of(GROUP) || !(1..=MAX_CHANNELS).contains(&channels) {
             let expected = format!("a multiple of {GROUP} up to {MAX_CHANNELS}");
@@ -74,8 +98,8 @@ impl Network {
             stem: Convolution::read(file, "stem", PLANES, channels)?,
             blocks: (0..).take_while(exists).map(block).collect::<Result<_, FileFault>>()?,
             policy: grouped(file, "policy.weight", &[1, channels])?,
-            value_hidden: Dense::read(file, "value_hidden", 2 * channels, VALUE_UNITS)?,
-            value: floats(file, "value.weight", &[1, VALUE_UNITS])?,
+            value_hidden: Dense::read(file, "value_hidden", 2 * channels, Self::VALUE_UNITS)?,
+            value: floats(file, "value.weight", &[1, Self::VALUE_UNITS])?,
             value_bias: floats(file, "value.bias", &[1])?[0],
         })))
     }

@@ -56,6 +56,9 @@ struct Shared {
 }
 
 impl SelfPlay {
+    /// With more simulations for a move, a search would outgrow its tree.
+    pub const MAX_SIMULATIONS: u32 = 10_000;
+
     /// A hundred games of the embedded network, at 48 simulations a move and on one thread.
     pub fn new(sizes: SizeMix) -> Self {
         Self {

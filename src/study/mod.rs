@@ -14,5 +14,6 @@ mod wording;
 pub use analysis::BestMoves;
 pub use explain::{ExplainError, ExplainRequest, Explanation, Strategy};
 pub use review::{Line, Review, ReviewError, ReviewRequest, ReviewedMove};
+pub use svg_board::board_svg;
 pub(crate) use text_board::TextBoard;
 pub(crate) use wording::{chance, spaced, strings};

@@ -41,6 +41,17 @@ pub struct SvgBoard {
     legend: Vec<(Option<Mark>, String)>,
 }
 
+/// A picture of `board`, with nothing marked.
+///
+/// ```
+/// let board = toluene::board::Board::new("5".parse()?);
+/// assert!(toluene::study::board_svg(&board).contains(r#"data-cell="e5""#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn board_svg(board: &Board) -> String {
+    SvgBoard::new(board).to_string()
+}
+
 /// The centre of a cell, or of a place between cells.
 fn point(column: f32, row: f32) -> (f32, f32) {
     (PITCH * (column + row / 2.0), ROW * row)

@@ -10,9 +10,6 @@ const MAX_FILE_BYTES: u64 = 4 << 20;
 /// Reads an event, an openings file or a set-up script.
 pub(crate) fn read_text(path: &Path) -> Result<String, MatchError> {
     let text = files::read_text(path, MAX_FILE_BYTES).map_err(MatchError::file(path))?;
-    if text.contains('\0') {
-        return Err(MatchError::content(path, "the file is not UTF-8 text"));
-    }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 

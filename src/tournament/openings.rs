@@ -16,10 +16,12 @@ pub(super) type Opening = Sequence<Cell>;
 pub(super) fn read_openings(path: &Path, size: Size) -> Result<Vec<Opening>, MatchError> {
     let mut openings = Vec::new();
     for (number, line) in content_lines(&read_text(path)?) {
-        if openings.is_empty() && is_heading(line) {
+        let words = words(line).map_err(|why| MatchError::line(path, number, why.to_string()))?;
+        if openings.is_empty() && is_heading(&words) {
             continue;
         }
-        let opening = checked(line, size).map_err(|cause| MatchError::line(path, number, cause))?;
+        let opening =
+            checked(&words, size).map_err(|cause| MatchError::line(path, number, cause))?;
         if !opening.0.is_empty() {
             openings.push(opening);
         }
@@ -30,16 +32,21 @@ pub(super) fn read_openings(path: &Path, size: Size) -> Result<Vec<Opening>, Mat
     Ok(openings)
 }
 
-/// The words of a line up to any comment, however a spreadsheet has parted and quoted them.
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    let content = line.split('#').next().unwrap_or_default();
-    let words = content.split(|gap: char| gap.is_whitespace() || ",;|\"'".contains(gap));
-    words.filter(|word| !word.is_empty())
+/// The words of a line up to any comment. A spreadsheet may have saved it as a row of a table.
+fn words(line: &str) -> csv::Result<Vec<String>> {
+    let mut row = csv::StringRecord::new();
+    csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_reader(line.as_bytes())
+        .read_record(&mut row)?;
+    let text = row.iter().collect::<Vec<_>>().join(" ");
+    let content = text.split('#').next().unwrap_or_default().replace([',', ';'], " ");
+    Ok(content.split_whitespace().map(str::to_owned).collect())
 }
 
-fn is_heading(line: &str) -> bool {
-    let is_known = |word: &str| HEADINGS.iter().any(|known| word.eq_ignore_ascii_case(known));
-    words(line).all(is_known)
+fn is_heading(words: &[String]) -> bool {
+    let is_known = |word: &String| HEADINGS.iter().any(|known| word.eq_ignore_ascii_case(known));
+    words.iter().all(is_known)
 }
 
 /// `word` without a leading number such as `1.`.
@@ -48,8 +55,12 @@ fn unnumbered(word: &str) -> &str {
     rest.strip_prefix(['.', ')']).filter(|_| rest != word).unwrap_or(word)
 }
 
-fn checked(line: &str, size: Size) -> Result<Opening, String> {
-    let cells = words(line).map(unnumbered).filter(|word| !word.is_empty()).map(str::parse::<Cell>);
+fn checked(words: &[String], size: Size) -> Result<Opening, String> {
+    let cells = words
+        .iter()
+        .map(|word| unnumbered(word))
+        .filter(|word| !word.is_empty())
+        .map(str::parse::<Cell>);
     let opening = Sequence(cells.collect::<Result<_, _>>().map_err(|error| error.to_string())?);
     let mut board = Board::new(size);
     for (color, cell) in opening.turns() {
@@ -102,7 +113,7 @@ mod tests {
             (b"a1 swap", "line 1: 'swap' is not a cell"),
             (b"a1 b1 a2 b2 a3", "line 1: black has already won"),
             (b"# nothing", "holds no opening"),
-            (b"a\x001\x00", "not UTF-8"),
+            (b"a\x001\x00", "line 1: "),
             (&vec![b'\n'; 5 << 20], "larger than"),
         ] {
             let error = read(bytes).unwrap_err();

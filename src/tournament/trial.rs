@@ -27,6 +27,7 @@ pub(super) fn try_game(player: &mut Player<'_>, size: Size) -> Result<(), TrialF
         if is_asked {
             let reply = player.genmove(mover, None)?;
             let placed = match reply.parse() {
+                Ok(Move::Resign) if is_clearly_open(&board) => Err("the game is open".to_owned()),
                 Ok(Move::Resign) => break,
                 Ok(Move::Place(cell)) => board.place(mover, cell).map_err(|why| why.to_string()),
                 _ => Err("that is no cell".to_owned()),
@@ -46,6 +47,12 @@ pub(super) fn try_game(player: &mut Player<'_>, size: Size) -> Result<(), TrialF
         }
     }
     Ok(())
+}
+
+/// Whether no engine that can play would resign here. Black is to move, and each side has only an
+/// acute corner.
+fn is_clearly_open(board: &Board) -> bool {
+    board.size().is_square() && board.size().width() >= 5 && board.occupied().len() == 2
 }
 
 /// Sets up what both engines get after a swap: White's stone alone, on the transposed board.

@@ -136,3 +136,26 @@ fn a_book_has_one_writer_at_a_time() {
     assert!(run(&folder, "", "book merge out other").status.success());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
 }
+
+#[test]
+fn a_signal_to_the_gtp_engine_saves_its_database() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("solve.gtp"), "boardsize 9\nplay b e5\ndfpn-solve-state").unwrap();
+    let child = start(&folder, "default", &words("--db a.db --config solve.gtp"));
+    let_work(&child);
+    assert_eq!(end(child, SIGTERM).status.code(), Some(1));
+    let mut info = Command::new(env!("CARGO_BIN_EXE_toluene"));
+    let info = info.args(words("db info a.db")).current_dir(&folder).output().unwrap().stdout;
+    assert!(String::from_utf8(info).unwrap().contains("9x9: "));
+}
+
+#[test]
+fn a_signal_to_a_benchmark_ends_its_peer() {
+    let folder = TempDir::new().unwrap();
+    let peer = "sh -c 'echo $$ > pid; exec sleep 600'";
+    let child = start(&folder, "default", &["bench", "latency", "--peer", peer]);
+    let pid = || fs::read_to_string(folder.path().join("pid")).unwrap_or_default();
+    wait_until(|| pid().ends_with('\n'));
+    assert!(!end(child, SIGTERM).status.success());
+    wait_until(|| !Path::new("/proc").join(pid().trim()).exists());
+}

@@ -70,3 +70,15 @@ fn saving_spares_the_open_database_and_read_only_files() {
     fs::set_permissions(&kept, permissions).unwrap();
     assert!(engine.fails("savesgf kept.sgf").contains("not a writable"));
 }
+
+#[test]
+fn a_loaded_file_is_replaced_only_by_its_own_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("g.sgf");
+    fs::write(&file, "(;GM[11]SZ[5];B[c3]C[keep me])").unwrap();
+    let mut engine = Process::start(folder.path(), &[]);
+    engine.all("loadsgf g.sgf; play w a1; savesgf ./g.sgf; clear_board");
+    assert!(engine.fails("savesgf g.sgf").contains("it is the input"));
+    let text = fs::read_to_string(file).unwrap();
+    assert!(text.contains("keep me") && text.contains("W[a1]"), "{text}");
+}

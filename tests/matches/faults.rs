@@ -96,3 +96,11 @@ fn a_failed_set_up_stops_the_match_and_can_be_corrected_in_place() {
     assert!(scratch.results().is_empty());
     assert_eq!(scratch.play(&[], "--games 2")["games"], 2);
 }
+
+#[test]
+fn an_engine_that_only_resigns_is_not_rated() {
+    let scratch = Scratch::new();
+    let mut command = scratch.fakes(&["say=resign"], "--games 2 --size 7");
+    assert_fails(&mut command, "engine 'two' cannot play on 7x7");
+    assert!(scratch.results().is_empty());
+}

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
-use super::{PATIENCE, median, own_command, start};
+use super::{PATIENCE, median, start};
 use crate::tournament::client::Client;
 
 const STARTS: usize = 5;
@@ -14,9 +14,8 @@ const LIMITS: [f64; 3] = [0.01, 0.1, 1.0];
 /// Moves in a row, so that carrying the tree over is part of the measurement.
 const MOVES: usize = 8;
 
-pub fn run(peer: Option<&str>) -> anyhow::Result<()> {
-    let own = own_command()?;
-    compare("Start to first reply", "ms", start_up_ms, &own, peer)?;
+pub fn run(own: &str, peer: Option<&str>) -> anyhow::Result<()> {
+    compare("Start to first reply", "ms", start_up_ms, own, peer)?;
     let own = format!("{own} --no-book");
     if cfg!(target_os = "linux") {
         compare("Peak memory after a 0.2 s move", "MB", memory_mb, &own, peer)?;

@@ -8,17 +8,24 @@ mod search;
 mod signature;
 mod solver;
 
+use std::ffi::OsString;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::Subcommand;
 
+use super::signals::on_interrupt;
 use crate::board::{Board, Color};
-use crate::control::Control;
+use crate::control::{Control, StopFlag};
+use crate::study::spaced;
 use crate::tournament::client::Client;
 use crate::tournament::client::command_line;
 
 /// How long any one command of a benchmark may take.
 const PATIENCE: Duration = Duration::from_hours(1);
+const TIME_TO_END_ENGINES: Duration = Duration::from_secs(1);
+
+static INTERRUPT: LazyLock<StopFlag> = LazyLock::new(StopFlag::new);
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -49,16 +56,23 @@ enum Benchmark {
     Signature(signature::Args),
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+pub(super) fn run(args: &Args, program: &[OsString]) -> anyhow::Result<()> {
     let peer = args.peer.as_deref();
+    let own = spaced(program.iter().map(|word| command_line::quote(&word.to_string_lossy())));
+    // A peer that is thinking does not notice that this process has ended, so it is ended first.
+    on_interrupt(|| {
+        INTERRUPT.raise();
+        std::thread::sleep(TIME_TO_END_ENGINES);
+        std::process::exit(1);
+    })?;
     match &args.benchmark {
         None => search::run(&search::Args::default(), peer),
         Some(Benchmark::Search(args)) => search::run(args, peer),
-        Some(Benchmark::Latency) => latency::run(peer),
+        Some(Benchmark::Latency) => latency::run(&own, peer),
         Some(Benchmark::Knowledge(args)) => knowledge::run(args, peer),
         Some(Benchmark::Network(_)) if peer.is_some() => anyhow::bail!("bench network has no peer"),
         Some(Benchmark::Network(args)) => network::run(args),
-        Some(Benchmark::Solver(args)) => solver::run(args, peer),
+        Some(Benchmark::Solver(args)) => solver::run(args, own, peer),
         Some(Benchmark::Signature(_)) if peer.is_some() => {
             anyhow::bail!("bench signature has no peer")
         }
@@ -66,14 +80,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     }
 }
 
-/// The command line of this program.
-fn own_command() -> anyhow::Result<String> {
-    Ok(command_line::quote(&std::env::current_exe()?.to_string_lossy()))
-}
-
 /// Starts an engine and sends it `setup`.
 fn start(command_line: &str, setup: &[&str]) -> anyhow::Result<Client> {
-    let mut client = Client::spawn(command_line, Control::default())?;
+    let mut client = Client::spawn(command_line, Control::default().or_flag(&INTERRUPT))?;
     for command in setup {
         client.send(command, PATIENCE)?;
     }

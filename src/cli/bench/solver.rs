@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 use super::middle_games::middle_games;
-use super::{PATIENCE, own_command, place_stones, start};
+use super::{PATIENCE, place_stones, start};
 use crate::board::{Cell, Color, Size};
 use crate::cli::flags::seconds;
 use crate::cli::solve::suite::{self, Case, Filter};
@@ -71,12 +71,11 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args, peer: Option<&str>) -> anyhow::Result<()> {
+pub fn run(args: &Args, own: String, peer: Option<&str>) -> anyhow::Result<()> {
     ensure!(args.cross_check.is_none() || peer.is_some(), "--cross-check needs a --peer");
     let limit = format!("param_dfpn timelimit {}", args.time.unwrap_or_default().as_secs_f64());
     let settings = args.set.as_chunks().0.iter();
     let settings = settings.map(|[key, value]| format!("param_dfpn {key} {value}"));
-    let own = own_command()?;
     let mut provers = vec![Prover::new(own, [limit.clone()].into_iter().chain(settings).collect())];
     provers.extend(peer.map(|peer| Prover::new(peer.to_owned(), vec![limit])));
 

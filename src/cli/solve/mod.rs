@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::piped;
 use super::position::PositionArgs;
@@ -49,6 +50,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(path) = &args.suite {
+        piped::refuse_any()?;
         series::check_suite(&suite::read(path, &args.filter)?, args)
     } else if let (true, Some(size)) = (args.openings, args.position.size) {
         piped::refuse_any()?;
@@ -64,12 +66,26 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
 fn solve_one(case: &Case, args: &Args) -> anyhow::Result<()> {
     let mut runner = Runner::new(&args.solver)?;
     let outcome = runner.solve(case);
-    runner.finish().and(args.print(&outcome, &outcome.text()))?;
-    ensure!(outcome.is_complete(), "{}{}", runner.limit_met(), runner.advice());
-    Ok(())
+    args.conclude(&runner, (json!(outcome), &outcome.text()), outcome.is_complete())
 }
 
 impl Args {
+    /// Saves the proofs and prints the result. Work that a limit has left undone is an error.
+    fn conclude(
+        &self,
+        runner: &Runner<'_>,
+        (mut object, text): (Value, &str),
+        is_complete: bool,
+    ) -> anyhow::Result<()> {
+        let saved = runner.finish();
+        if saved.is_ok() && !is_complete {
+            object["limit"] = runner.limit_met().into();
+        }
+        saved.and(self.print(&object, text))?;
+        ensure!(is_complete, "out of {}{}", runner.limit_met(), runner.advice());
+        Ok(())
+    }
+
     fn print(&self, result: &impl Serialize, text: &str) -> anyhow::Result<()> {
         let text = if self.json { &serde_json::to_string_pretty(result)? } else { text };
         Ok(writeln!(io::stdout(), "{text}")?)

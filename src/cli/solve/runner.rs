@@ -140,9 +140,9 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Why a position was left unsolved.
+    /// What ran out, if a position was left unsolved.
     pub fn limit_met(&self) -> &'static str {
-        if self.ran_out_of_nodes { "out of nodes" } else { "out of time" }
+        if self.ran_out_of_nodes { "nodes" } else { "time" }
     }
 
     /// A clause for the message that work was cut short.

@@ -93,7 +93,5 @@ pub fn map_openings(size: Size, args: &Args) -> anyhow::Result<()> {
     {
         object[key] = strings(cells).into();
     }
-    runner.finish().and(args.print(&object, &text))?;
-    ensure!(series.unsolved == 0, "{}{}", runner.limit_met(), runner.advice());
-    Ok(())
+    args.conclude(&runner, (object, &text), series.unsolved == 0)
 }

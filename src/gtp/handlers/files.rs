@@ -17,6 +17,8 @@ pub fn loadsgf(session: &mut Session, call: &Call<'_>) -> Reply {
     let reading = Reading::of_file(Path::new(file), selection)
         .map_err(|error| format!("cannot load file '{file}': {error}"))?;
     session.begin(reading.without_resignation().record);
+    session.protect(Path::new(file));
+    session.loaded_from = Some(file.into());
     DONE
 }
 
@@ -30,7 +32,9 @@ pub fn savesgf(session: &mut Session, call: &Call<'_>) -> Reply {
     if let Some(winner) = record.game.board().winner().filter(|_| record.result.is_empty()) {
         record.result = format!("{}+", winner.letter());
     }
-    let inputs: Vec<_> = session.files_in_use.iter().map(PathBuf::as_path).collect();
+    let is_other = |used: &&Path| session.loaded_from.iter().all(|own| !is_same_file(own, used));
+    let inputs: Vec<_> =
+        session.files_in_use.iter().map(PathBuf::as_path).filter(is_other).collect();
     check_output(path, FileKind::Other, &inputs)
         .and_then(|()| record.save(path))
         .map_err(|error| format!("cannot save '{file}': {error}"))?;

@@ -101,6 +101,7 @@ pub fn use_database(session: &mut Session, path: Option<&Path>) -> Reply {
     }
     let database = path.map(Database::open).transpose()?.map(Arc::new);
     let saved = checkpoint(session);
+    database.iter().for_each(session.on_database);
     session.engine.solver_mut().set_database(database.clone());
     session.database = database;
     saved

@@ -1,0 +1,129 @@
+"""Whole runs of the command, on small boards."""
+
+import csv
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+import toluene
+from toluene._commands import PROGRAM
+from toluene.train import cli
+from toluene.train.batches import draw_batches
+from toluene.train.files import load_network
+from toluene.train.learner import losses
+from toluene.train.rating import Rating, Score, even_openings
+
+TINY = "--sizes 6 --games 150 --simulations 16 --reuse 6 6 --rating-size 6,7 --rating-pairs 26"
+
+
+def arguments(*flags):
+    return ["run", "--cores", "2", *TINY.split(), *map(str, flags)]
+
+
+def command(*flags):
+    return [sys.executable, "-m", "toluene.train", *arguments(*flags)]
+
+
+def train(*flags):
+    cli.train(cli.parser().parse_args(arguments(*flags)))
+
+
+def history():
+    return list(csv.DictReader(Path("run/history.csv").read_text().splitlines()))
+
+
+def mean_losses(network, batches):
+    return sum(losses(network(b.planes, b.groups), b) for b in batches) / len(batches)
+
+
+def test_a_run_learns_and_resumes_after_a_kill():
+    run = command("--channels", 16, "--blocks", 2, "--rounds", 6, "--rating-every", 5)
+    with subprocess.Popen(run, stdout=subprocess.PIPE, text=True, start_new_session=True) as killed:
+        lines = [killed.stdout.readline() for _ in range(2)]
+        os.killpg(killed.pid, signal.SIGKILL)
+    assert lines[1].startswith("round 1:")
+    before = history()
+
+    output = subprocess.check_output(run, text=True)
+    assert "round 0:" not in output and "6x6 " in output and "7x7 " in output
+    after = history()
+    assert after[: len(before)] == before and len(after) == 6
+    shard = toluene.Shard.load("run/shards/00005.safetensors")
+    unseen = list(islice(draw_batches([shard], 1, "cpu"), 10))
+    first, last = (load_network(Path(f"run/nets/0000{n}.safetensors"))[0] for n in (0, 5))
+    assert (mean_losses(last, unseen) < 0.8 * mean_losses(first, unseen)).all()
+    assert float(after[-1]["elo"]) > 120
+    assert (
+        Path("run/best.safetensors").read_bytes() == Path("run/nets/00005.safetensors").read_bytes()
+    )
+    assert "<svg" in Path("run/elo.svg").read_text()
+
+
+def test_a_run_from_a_trained_network_waits_for_games_and_keeps_its_strength(shipped):
+    network, samples = load_network(shipped)
+    channels, blocks = network.shape
+    flags = ["--blocks", blocks + 1, "--games", 4, "--rounds", 10, "--rating-pairs", 2]
+    train("--start", shipped, *flags)
+    assert [int(row["samples"]) > 0 for row in history()] == [False] * 8 + [True] * 2
+    latest = Path("run/latest.safetensors")
+    grown, more_samples = load_network(latest)
+    assert grown.shape == (channels, blocks + 1) and more_samples > samples
+    score = Rating(PROGRAM, [7], 25).play(latest, shipped, Path("match"), 1, 2, toluene.Stop())
+    assert score.wins["7x7"] >= 18 and score.games["7x7"] == 50
+
+
+def test_a_network_that_loses_its_match_does_not_become_the_best(shipped, monkeypatch):
+    monkeypatch.setattr("toluene.train.learner.RATE", 30)
+    monkeypatch.setattr("toluene.train.learner.WARM_UP_STEPS", 1)
+    train("--start", shipped, "--play-first", 1, "--games", 10, "--rounds", 3, "--rating-pairs", 10)
+    assert float(history()[-1]["elo"]) < 0
+    assert (
+        Path("run/best.safetensors").read_bytes() == Path("run/nets/00000.safetensors").read_bytes()
+    )
+
+
+def test_a_clear_loss_on_one_board_is_not_made_up_for_on_another():
+    games = Counter({"11x11": 40, "17x17": 40})
+    assert Score(Counter({"11x11": 18, "17x17": 30}), games).is_better()
+    assert not Score(Counter({"11x11": 10, "17x17": 38}), games).is_better()
+    assert not Score(Counter({"11x11": 20, "17x17": 20}), games).is_better()
+
+
+def test_rating_openings_are_even():
+    network, openings = toluene.Network(), even_openings(toluene.Network(), 11, 10, seed=1)
+    win_rates = [network.evaluate(toluene.Game.parse(opening))[0] for opening in openings]
+    assert len(set(openings)) == 10 and all(0.35 < one < 0.65 for one in win_rates)
+
+
+def test_pytorch_can_play_the_games():
+    train("--torch-games", "--games-at-once", 32, "--games", 32, "--simulations", 4, "--rounds", 2)
+    assert all(int(row["positions"]) > 32 for row in history())
+
+
+@pytest.mark.parametrize("stored", ["run-v1", "run-v2"])
+def test_a_stored_run_goes_on(fixtures, stored, capsys):
+    shutil.copytree(fixtures / stored, "run")
+    train("--rounds", 3)
+    assert capsys.readouterr().out.startswith("round 2:") and len(history()) == 3
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--channels", 40], "multiple of 16"),
+        (["--engine", "no-such-engine"], "cannot find the program 'no-such-engine'"),
+        (["--sizes", "20"], "'20'"),
+    ],
+)
+def test_bad_flags_are_refused_with_their_cause(flags, cause, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["toluene-train", *arguments(*flags)])
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    with pytest.raises(SystemExit, match=cause):
+        cli.main()

@@ -1,0 +1,107 @@
+"""The engine's integer network against PyTorch's, and the network's file."""
+
+import json
+from itertools import islice
+
+import pytest
+import safetensors.numpy
+import torch
+
+import toluene
+from toluene._runs import RunError
+from toluene.train.batches import draw_batches
+from toluene.train.files import load_network, save_network
+from toluene.train.games import TorchEvaluator
+from toluene.train.model import EMPTY_PLANE
+
+CPU = torch.device("cpu")
+
+
+def stones(planes, plane):
+    return [f"{chr(ord('a') + column)}{row + 1}" for row, column in planes[..., plane].nonzero()]
+
+
+def batches(shard, count):
+    return islice(draw_batches([shard], 1, CPU), count)
+
+
+def ask_engine(planes):
+    """The win rate and the policy over the empty cells."""
+    size = planes.shape[1], planes.shape[0]
+    game = toluene.Game.from_stones(size, stones(planes, 0), stones(planes, 1), "black")
+    win_rate, policy = toluene.Network().evaluate(game)
+    return win_rate, torch.from_numpy(policy[game.to_array() == 0])
+
+
+@torch.no_grad()
+def ask_pytorch(network, batch, index):
+    outputs = network(batch.planes[index, None], batch.groups[index, None])
+    empty = batch.planes[index, ..., EMPTY_PLANE].flatten() > 0
+    return outputs.value.sigmoid().item(), outputs.policy[0, empty].softmax(0)
+
+
+def test_the_engine_agrees_with_pytorch_on_the_shipped_network(shipped):
+    shard = toluene.self_play("7,11,6x9,14", 12, simulations=4, seed=1)
+    network, _ = load_network(shipped)
+    value_errors, policy_errors = [], []
+    for batch in batches(shard, 10):
+        for index in range(4):
+            value, policy = ask_engine(batch.planes[index])
+            expected_value, expected_policy = ask_pytorch(network, batch, index)
+            value_errors.append(abs(value - expected_value))
+            policy_errors.append((policy - expected_policy).abs().sum().item())
+    # In other samples of this size, the worst value is off by up to 0.1.
+    assert sum(value_errors) / 40 < 0.015 and max(value_errors) < 0.15
+    assert sum(policy_errors) / 40 < 0.06 and max(policy_errors) < 0.2
+
+
+def test_pytorch_evaluates_batched_games_as_the_kernels_do(shipped):
+    evaluator, errors, counts = TorchEvaluator(shipped, CPU), [], []
+
+    def evaluate(planes, groups):
+        win_rates, logits = evaluator(planes, groups)
+        errors.append(abs(ask_engine(torch.from_numpy(planes[-1]))[0] - win_rates[-1]))
+        counts.append(len(planes))
+        return win_rates, logits
+
+    flags = {"simulations": 4, "threads": 2, "games_at_once": 16}
+    assert len(toluene.self_play("7,6x7", 16, evaluate=evaluate, **flags)) > 16
+    assert max(counts) > 3 and sum(errors) / len(errors) < 0.02
+
+
+def test_the_stored_network_and_shard_give_the_stored_figures(fixtures):
+    network, _ = load_network(fixtures / "network-v1.safetensors")
+    cases = json.loads((fixtures / "network-v1.json").read_text())
+    unmet = {(case["black"], case["white"]): case for case in cases}
+    for batch in batches(toluene.Shard.load(fixtures / "shard-v1.safetensors"), 20):
+        for index, planes in enumerate(batch.planes):
+            key = " ".join(stones(planes, 0)), " ".join(stones(planes, 1))
+            if case := unmet.pop(key, None):
+                value, policy = ask_pytorch(network, batch, index)
+                assert value == pytest.approx(case["win_rate"], abs=1e-3)
+                assert policy.tolist() == pytest.approx(case["policy"], abs=1e-3)
+    assert cases and not unmet
+
+
+def test_a_grown_network_computes_the_same_function(fixtures):
+    network, _ = load_network(fixtures / "network-v1.safetensors")
+    (batch,) = batches(toluene.Shard.load(fixtures / "shard-v1.safetensors"), 1)
+    small, large = (net(batch.planes, batch.groups) for net in (network, network.grown(48, 5)))
+    torch.testing.assert_close(small, large, atol=1e-4, rtol=1e-4)
+
+
+def test_a_network_is_saved_as_it_was_loaded(fixtures, tmp_path):
+    original, copy = fixtures / "network-v1.safetensors", tmp_path / "copy"
+    network, samples = load_network(original)
+    save_network(network, samples, copy)
+    torch.testing.assert_close(*map(safetensors.numpy.load_file, [original, copy]), atol=0, rtol=0)
+    assert load_network(copy)[1] == samples > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("shard-v1.safetensors", "toluene-shard"), ("network-v1.json", "header"), ("none", "No such")],
+)
+def test_a_wrong_file_is_refused_with_its_cause(fixtures, name, cause):
+    with pytest.raises(RunError, match=cause):
+        load_network(fixtures / name)

@@ -1,0 +1,158 @@
+"""The rounds of a run. In each, the engine plays while the learner trains on earlier games."""
+
+import itertools
+import os
+import time
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import torch
+
+from .. import Shard, Stop
+from .._files import write_atomically
+from .._runs import RunError
+from .batches import BATCH_SIZE, Batch, draw_batches
+from .calibration import calibrate
+from .files import save_network
+from .games import Games
+from .history import Round, plot_elo, write_table
+from .rating import Rating, Score
+from .run import Run
+from .window import Window
+
+# Several batches make a step, so that a step mixes board sizes.
+BATCHES_PER_STEP = 4
+# Enough to meet every common board size.
+CALIBRATION_BATCHES = 40
+
+
+def core_seconds() -> float:
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
+
+
+@dataclass(frozen=True)
+class Recipe:
+    games: Games
+    rating: Rating
+    borrowed: Sequence[Shard]
+    # The least and the most samples for each new position. Between them, training lasts as long
+    # as the round's games.
+    reuse: tuple[float, float]
+    rate_factor: float
+    # The rounds before the first step, or None to let the window decide.
+    play_first: int | None
+    # The cores in all, and those that play while the others train.
+    cores: int
+    playing_cores: int
+    rating_every: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Loop:
+    run: Run
+    recipe: Recipe
+    # The window's shards by round, so that each is read once.
+    _shards: dict[int, Shard] = field(default_factory=dict)
+
+    def play_round(self, is_last: bool) -> str:
+        """Returns a line of progress."""
+        run, number, started = self.run, len(self.run.rounds), time.monotonic()
+        samples_before, core_seconds_before = run.learner.samples, core_seconds()
+        window, stop = self._window(), Stop()
+        threads = self.recipe.playing_cores if window else self.recipe.cores
+        is_rated = is_last or number % self.recipe.rating_every == 0
+        run.discard_unfinished_round()
+        with ThreadPoolExecutor(1) as executor:
+            try:
+                playing = executor.submit(self._play, number, is_rated, threads, stop)
+                losses = self._train(window, playing) if window else [0.0] * 3
+                positions, score = playing.result()
+            finally:
+                stop.set()
+        if not all(weight.half().isfinite().all() for weight in run.learner.average.parameters()):
+            raise RunError(f"round {number} diverged and is not saved; lower --rate-factor")
+        best_elo = (run.rounds[run.anchor].elo or 0.0) if run.rounds else 0.0
+        done = Round(
+            number=number,
+            seconds=time.monotonic() - started,
+            core_seconds=core_seconds() - core_seconds_before,
+            positions=positions,
+            samples=run.learner.samples - samples_before,
+            policy_loss=losses[0],
+            value_loss=losses[1],
+            action_loss=losses[2],
+            elo=best_elo + (score.elo() if score else 0.0) if is_rated else None,
+        )
+        run.rounds.append(done)
+        if is_rated and (score is None or score.is_better()):
+            run.anchor = number
+        run.save()
+        self.export()
+        verdict = "is the new best" if run.anchor == number else "does not replace the best"
+        return f"{done} ({score}), which {verdict}" if score else str(done)
+
+    def export(self) -> None:
+        """Writes the files that follow from the checkpoint."""
+        run = self.run
+        save_network(run.learner.average, run.learner.samples, run.latest)
+        if run.rounds:
+            write_table(run.rounds, run.table)
+            if run.snapshot(run.anchor).exists():
+                write_atomically(run.best, run.snapshot(run.anchor).read_bytes())
+            if run.rounds[-1].elo is not None:
+                plot_elo(run.rounds, run.plot)
+
+    def _window(self) -> Window | None:
+        """None if this round only plays."""
+        first = self.recipe.play_first
+        if len(self.run.rounds) < (first or 1):
+            return None
+        window = Window.of(self.run, first or 1)
+        return window if first or window.is_ready() else None
+
+    def _seed(self, number: int) -> int:
+        return self.recipe.seed << 32 | number
+
+    def _play(
+        self, number: int, is_rated: bool, threads: int, stop: Stop
+    ) -> tuple[int, Score | None]:
+        """The round's positions, and the score of its network against the best, if they met."""
+        run, seed = self.run, self._seed(number)
+        shard = self.recipe.games.play(run.latest, seed, threads, stop)
+        shard.save(run.shard(number))
+        if not is_rated or stop.is_set():
+            return len(shard), None
+        challenger, holder = run.snapshot(number), run.snapshot(run.anchor)
+        write_atomically(challenger, run.latest.read_bytes())
+        # Until the first step there is only one network, and a match would say nothing.
+        if not holder.exists() or not any(done.samples for done in run.rounds[run.anchor :]):
+            return len(shard), None
+        score = self.recipe.rating.play(challenger, holder, run.match(number), seed, threads, stop)
+        return len(shard), score
+
+    def _train(self, window: Window, playing: Future[tuple[int, Score | None]]) -> list[float]:
+        """Returns the mean losses."""
+        run, learner, recipe = self.run, self.run.learner, self.recipe
+        for past in self._shards.keys() - window.rounds:
+            del self._shards[past]
+        for past in set(window.rounds) - self._shards.keys():
+            self._shards[past] = Shard.load(run.shard(past))
+        shards = [*(self._shards[past] for past in window.rounds), *recipe.borrowed]
+        stream = draw_batches(shards, self._seed(len(run.rounds)), learner.device)
+        new_steps = run.rounds[-1].positions / (BATCH_SIZE * BATCHES_PER_STEP)
+        least, most = (max(int(reuse * new_steps), 1) for reuse in recipe.reuse)
+        rate_factor = min(recipe.rate_factor, window.most_rate_factor())
+        losses = []
+        recent: deque[Batch] = deque(maxlen=CALIBRATION_BATCHES)
+        for _ in range(most):
+            batches = list(itertools.islice(stream, BATCHES_PER_STEP))
+            losses.append(learner.step(batches, rate_factor))
+            recent.extend(batches)
+            if playing.done() and (len(losses) >= least or playing.exception()):
+                break
+        calibrate(learner.average, recent)
+        return torch.stack(losses).mean(0).tolist()
