@@ -15,7 +15,8 @@ Setting = bool | int | float | str
 
 
 def _analysis(fields: dict[str, Any]) -> Analysis:
-    return Analysis(**fields | {"moves": [WeighedMove(**one) for one in fields["moves"]]})
+    fields["moves"] = [WeighedMove(**one) for one in fields["moves"]]
+    return Analysis(**fields)
 
 
 class Engine:
@@ -106,7 +107,8 @@ class Engine:
     ) -> Review:
         """Finds the moves that lose at least `threshold` of win rate, in `time` for the game."""
         fields = self._engine.review(game, time, threshold, swap_rule)
-        return Review(**fields | {"moves": [ReviewedMove(**one) for one in fields["moves"]]})
+        fields["moves"] = [ReviewedMove(**one) for one in fields["moves"]]
+        return Review(**fields)
 
     def explain(self, game: Game, *, time: float = 30) -> Explanation:
         """Shows why the position is won. It is a `ValueError` if that is not proved in `time`."""
