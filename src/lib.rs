@@ -54,6 +54,8 @@ mod format_version;
 pub mod fuzz;
 #[cfg(feature = "cli")]
 mod gtp;
+#[cfg(feature = "cli")]
+mod gui;
 mod knowledge;
 mod lines;
 mod net;
@@ -61,6 +63,7 @@ mod params;
 pub mod record;
 mod search;
 pub mod selfplay;
+mod service;
 pub mod solver;
 mod stop;
 pub mod study;

@@ -144,3 +144,10 @@ fn an_interrupted_classical_player_still_moves() {
     let decision = classical("resistance", "1").choose_move(&game, Color::Black, request);
     assert!(matches!(decision.action, Move::Place(_)) && decision.report.simulations > 1);
 }
+
+#[test]
+fn redo_plays_again_what_undo_took_back_until_another_move_is_made() {
+    let play = |input| run(Path::new("."), "play --size 3", input).unwrap();
+    assert_has(&play("b2\nundo\nredo\nlink\nredo"), &["#3c1,b2:s\n", "nothing was taken back"]);
+    assert_has(&play("b2\nundo\na3\nredo"), &["nothing was taken back"]);
+}

@@ -52,7 +52,9 @@ fn a_review_names_the_mistake_in_every_format() {
     for (field, value) in stored.as_object().unwrap().iter().filter(|field| field.0 != "moves") {
         assert_eq!(&review[field], value, "{field}");
     }
-    assert_eq!(review["moves"][2], stored["moves"][2]);
+    for (field, value) in stored["moves"][2].as_object().unwrap() {
+        assert_eq!(&review["moves"][2][field], value, "{field}");
+    }
 }
 
 #[test]
@@ -153,4 +155,23 @@ fn explain_writes_words_a_picture_and_a_strategy() {
     assert!(read(&folder, "why.svg").contains(headline));
     let main_line = Record::from_sgf(&read(&folder, "tree.sgf")).unwrap().game;
     assert_eq!(main_line.board().winner(), Some(toluene::board::Color::Black));
+}
+
+#[test]
+fn analyze_knows_the_swap() {
+    let folder = folder();
+    let text = run(&folder, "analyze --size 5 c3").unwrap();
+    assert!(text.contains("White should swap: a swap is a proved win."), "{text}");
+    let text = run(&folder, "analyze --size 11 --simulations 5 --svg map.svg").unwrap();
+    assert!(text.contains("Swap map") && read(&folder, "map.svg").contains("Swap map"), "{text}");
+    let best = |flags: &str| {
+        let json = run(&folder, &format!("analyze --size 11 --simulations 200 --json{flags}"));
+        json.unwrap().parse::<Value>().unwrap()["moves"][0]["win_rate"].as_f64().unwrap()
+    };
+    assert!(best("") > 0.7 && (best(" --swap") - 0.5).abs() < 0.1);
+}
+
+#[test]
+fn a_review_gives_the_line_that_punishes_a_mistake() {
+    assert!(run(&folder(), "review game.sgf").unwrap().contains("Punished by c1"));
 }

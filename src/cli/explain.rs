@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{anyhow, bail};
 use indicatif::ProgressBar;
 
-use super::flags::{seconds, thread_count};
+use super::flags::{all_cores, seconds, thread_count};
 use super::is_colored;
 use super::outputs::{check_outputs, save};
 use super::position::PositionArgs;
@@ -39,9 +39,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 5000, requires = "sgf")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
     max_moves: u32,
-    /// The threads that prove the position
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
-    threads: u64,
+    /// The threads that prove the position [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<u64>,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     }
     check_outputs(args.position.file(), &[args.svg.as_ref(), args.sgf.as_ref()])?;
     let mut settings = Settings::default();
-    settings.solve.threads = args.threads;
+    settings.solve.threads = args.threads.unwrap_or_else(all_cores);
 
     let spinner = ProgressBar::new_spinner().with_message("proving and explaining");
     spinner.enable_steady_tick(Duration::from_millis(250));

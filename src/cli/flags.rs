@@ -20,6 +20,11 @@ pub fn all_cores() -> u64 {
     std::thread::available_parallelism().map_or(1, |cores| MAX_THREADS.min(cores.get() as u64))
 }
 
+/// The same for a search. A limit in simulations or nodes is repeatable only on one thread.
+pub fn default_threads(is_counted: bool) -> u64 {
+    if is_counted { 1 } else { all_cores() }
+}
+
 /// Applies the keys and values of `--set` flags.
 pub fn set_all(settings: &mut Settings, group: &str, words: &[String]) -> anyhow::Result<()> {
     for [key, value] in words.as_chunks().0 {

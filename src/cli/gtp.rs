@@ -16,7 +16,7 @@ use super::signals::on_interrupt;
 use crate::board::Size;
 use crate::engine::Network;
 use crate::files::{FileKind, check_replaceable};
-use crate::gtp::Session;
+use crate::gtp::{Coordinates, Session};
 use crate::solver::Database;
 
 #[derive(clap::Args)]
@@ -49,6 +49,9 @@ pub struct Args {
     patterns: Option<PathBuf>,
     #[command(flatten)]
     engine: PlayerArgs,
+    /// How the commands of play and of KataHex spell cells
+    #[arg(long, value_enum, default_value = "plain")]
+    coordinates: Coordinates,
     /// The answer to `name`; HexGui's Options button needs MoHex
     #[arg(long, default_value = "Toluene")]
     name: String,
@@ -96,7 +99,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(path) = &args.solver_net {
         session.engine_mut().solver_mut().set_network(Network::load(path)?);
     }
-    session.on_database = save_at_signal;
+    (session.on_database, session.coordinates) = (save_at_signal, args.coordinates);
     session.set_book(args.engine.book()?);
     session.use_database(args.db.as_deref()).map_err(anyhow::Error::msg)?;
     if let Some(path) = &args.patterns {

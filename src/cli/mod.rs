@@ -10,6 +10,7 @@ mod db;
 mod explain;
 mod flags;
 mod gtp;
+mod gui;
 mod matches;
 mod meter;
 mod network;
@@ -53,6 +54,8 @@ struct Cli {
 enum Command {
     /// Speak GTP on standard input and output (the default)
     Gtp(gtp::Args),
+    /// Study and play on a board in the browser
+    Gui(gui::Args),
     /// Play a game against the engine in the terminal
     Play(play::Args),
     /// Find the mistakes in a game, and the win rate after each move
@@ -110,6 +113,7 @@ fn run(command: Command, program: &[OsString]) -> anyhow::Result<()> {
     }
     match command {
         Command::Gtp(args) => gtp::run(&args),
+        Command::Gui(args) => gui::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Review(args) => review::run(&args),
         Command::Analyze(args) => analyze::run(&args),

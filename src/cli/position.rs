@@ -60,6 +60,14 @@ impl PositionArgs {
         self.record_of_arguments()
     }
 
+    /// The same, but none if neither the arguments nor standard input say anything.
+    pub fn record_if_any(&self) -> anyhow::Result<Option<Record>> {
+        if self.is_named() || self.size.is_some() || self.to_move.is_some() {
+            return self.record_or_new().map(Some);
+        }
+        piped::read_if_any()?.map(|bytes| self.record_from(Some(bytes))).transpose()
+    }
+
     /// The same, for a command that has another use for standard input.
     pub fn record_of_arguments(&self) -> anyhow::Result<Record> {
         self.record_from(None)

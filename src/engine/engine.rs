@@ -80,6 +80,13 @@ impl Engine {
         self.searcher = Searcher::new(network);
     }
 
+    /// Forgets the tree, the network's evaluations and the solver's table.
+    pub fn clear(&mut self) {
+        (self.searcher, self.level_searcher) = (Searcher::new(self.searcher.network.clone()), None);
+        self.wins = Wins::default();
+        self.solver.clear();
+    }
+
     /// Plays from another opening book from now on, if `use_book` is on.
     pub fn set_book(&mut self, book: OpeningBook) {
         self.book = book.0;
@@ -178,10 +185,10 @@ impl Engine {
         &mut self.solver_mut().lend(1).1[0].analyzer
     }
 
-    /// The network's first impression.
-    pub(crate) fn evaluate(&mut self, board: &Board, mover: Color) -> &Evaluation {
+    /// The network's first impression, of the board as it is or after a half turn.
+    pub(crate) fn evaluate(&mut self, board: &Board, mover: Color, turned: bool) -> &Evaluation {
         let network = self.searcher.network.clone();
-        self.solver_mut().lend(1).1[0].inference.evaluate(&network, board, mover, false)
+        self.solver_mut().lend(1).1[0].inference.evaluate(&network, board, mover, turned)
     }
 
     fn book_player(&mut self) -> BookPlayer<'_> {

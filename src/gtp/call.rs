@@ -24,7 +24,10 @@ pub struct Signals {
 }
 
 /// One use of a command. It has as many arguments as the command's usage allows.
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
+    /// The number to repeat in the reply, or nothing.
+    pub id: &'a str,
     pub name: &'a str,
     pub args: &'a [String],
     pub signals: &'a Signals,

@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 use super::Session;
 use super::call::{Call, DONE, Reply};
 use super::handlers::knowledge::{self, Kind};
-use super::handlers::{admin, book, files, game, network, search, settings, solver, time};
+use super::handlers::{
+    admin, book, files, game, kata, kata_analysis, network, rules, search, settings, solver, time,
+};
 
 type Handler = fn(&mut Session, &Call<'_>) -> Reply;
 
@@ -80,6 +82,29 @@ fn table() -> Vec<Command> {
         command("kata-list_time_settings", time::kinds, "The kinds of clock."),
         command("time_left [COLOR [SECONDS [STONES]]]", time::time_left, "Shows the clocks, or sets one."),
 
+        command("kata-analyze [COLOR] [INTERVAL] [OPTION...]", kata_analysis::analyze, "Streams the moves every INTERVAL hundredths of a second, until the next command.").searches(),
+        command("lz-analyze [COLOR] [INTERVAL] [OPTION...]", kata_analysis::analyze, "The same with win rates and priors in ten-thousandths.").searches(),
+        command("kata-genmove_analyze [COLOR] [INTERVAL] [OPTION...]", kata_analysis::genmove, "`genmove` with such a stream, which ends in `play MOVE`.").searches(),
+        command("lz-genmove_analyze [COLOR] [INTERVAL] [OPTION...]", kata_analysis::genmove, "The same in the form of `lz-analyze`.").searches(),
+        command("stop", |_, _| DONE, "Does nothing but end a stream, as any command does."),
+        command("genmove_debug COLOR", kata::genmove_debug, "`genmove`, with a summary of the search on standard error.").searches(),
+        command("kata-raw-nn SYMMETRY", kata::raw_network, "The network's value and policy for the player to move. An odd SYMMETRY turns the board; `all` gives all eight."),
+        command("kata-set-param NAME VALUE", kata::set_param, "Changes a parameter of KataGo's, or a setting by its key."),
+        command("kata-get-param NAME", kata::get_param, "Its value."),
+        command("kata-list-params", kata::list_params, "The parameters of KataGo's that are understood."),
+        command("set_position [COLOR CELL...]", kata::set_position, "Starts a game from these stones, with Black to move."),
+        command("rectangular_boardsize WIDTH HEIGHT", game::boardsize, "The same as `boardsize`."),
+        command("clear_cache", kata::clear_cache, "Forgets the tree, the evaluations and the solver's table."),
+        command("printsgf [FILE]", kata::printsgf, "The game as SGF; with a FILE, the same as `savesgf`."),
+
+        command("gogui-rules_game_id", |_, _| Ok("Hex".into()), "`Hex`."),
+        command("gogui-rules_board", game::showboard, "The same as `showboard`."),
+        command("gogui-rules_board_size", rules::board_size, "The side of the board; for a rectangle, its width and height."),
+        command("gogui-rules_legal_moves", rules::legal_moves, "The empty cells, or nothing once the game is over."),
+        command("gogui-rules_side_to_move", rules::side_to_move, "`black` or `white`."),
+        command("gogui-rules_final_result", rules::final_result, "`black` or `white` once a chain is complete, and `unknown` before."),
+        command("gogui-rules_captured_count", |_, _| Ok("0 0".into()), "`0 0`, since no stone is ever taken."),
+
         command("loadsgf FILE [MOVES] [GAME]", files::loadsgf, "Loads the main line of a record (SGF, a HexWorld link or a list of moves), or only its first moves. GAME picks one of several, from 1."),
         command("savesgf FILE", files::savesgf, "Saves the game as SGF."),
         command("exec FILE", files::exec, "Runs a file of commands, all or none.").searches(),
@@ -130,7 +155,7 @@ impl Command {
 
     /// Whether its first argument names a file.
     pub fn takes_file(&self) -> bool {
-        self.usage.split(' ').nth(1) == Some("FILE")
+        self.usage.split(' ').nth(1).is_some_and(|first| first.trim_matches(['[', ']']) == "FILE")
     }
 
     pub fn run(&self, session: &mut Session, call: &Call<'_>) -> Reply {

@@ -91,6 +91,15 @@ pub fn frame(id: &str, reply: &Reply) -> String {
     lines.flat_map(|line| [line, "\n"]).chain(["\n"]).collect()
 }
 
+/// The end of a reply that has begun as a stream: its last line, if it has one, and an empty line.
+pub fn end_stream(reply: &Reply) -> String {
+    match reply {
+        Ok(body) if body.is_empty() => "\n".to_owned(),
+        Ok(body) => format!("{body}\n\n"),
+        Err(error) => format!("error {error}\n\n"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -77,15 +77,17 @@ pub fn proof(wins: bool) -> &'static str {
     if wins { "W" } else { "L" }
 }
 
-/// The moves in KataHex's format.
-pub fn kata(report: &Report) -> Option<String> {
-    let entries = list(drawn(report).enumerate().map(|(order, one)| {
-        // HexGui reads the visits as a Java int.
-        let (visits, win_rate) = (one.visits.min(i32::MAX as u64), one.value.win_rate());
-        let (cell, line) = (one.cell, list(&one.line));
-        format!("info move {cell} visits {visits} winrate {win_rate:.4} scoreLead 0 order {order} pv{line}")
+/// Each move's win rate above its visits, and a stone on the best. HexGui's `kata` block would add
+/// a score to every label, which Hex does not have, so this is its block for free labels.
+pub fn analysis(report: &Report) -> Option<String> {
+    let best = variation(report.mover, &[report.candidates.first()?.cell]);
+    let labels = list(drawn(report).map(|one| match one.value {
+        Value::Estimate(win_rate) => {
+            format!("{} {:.1}%@{}", one.cell, 100.0 * win_rate, count(one.visits))
+        }
+        proved => format!("{} {}", one.cell, value(proved)),
     }));
-    (!entries.is_empty()).then(|| format!("kata\n{}", entries.trim_start()))
+    Some(format!("dfpn\nVAR{best}\nLABEL{labels}\nTEXT {}", summary(report)))
 }
 
 /// The best move, proved moves, and those with enough visits for a win rate to be more than noise.

@@ -7,6 +7,7 @@
 mod call;
 mod clocks;
 mod commands;
+mod coordinates;
 mod framing;
 mod graphics;
 mod handlers;
@@ -16,4 +17,5 @@ mod manual;
 mod mohex_settings;
 mod session;
 
+pub use coordinates::Coordinates;
 pub use session::Session;

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use super::call::{Call, DONE, Reply, Signals};
 use super::clocks::Clocks;
 use super::framing::{self, Line};
+use super::handlers::kata::KataParams;
 use super::handlers::solver::use_database;
-use super::{commands, input};
+use super::{Coordinates, commands, input};
 use crate::board::{Board, Color, Game, Size};
 use crate::book::Source;
 use crate::engine::{Engine, Overtime, Report, Settings};
@@ -38,6 +39,9 @@ pub struct Session {
     pub on_database: fn(&Arc<Database>),
     /// The scripts, records and log that have been used, which `savesgf` must not replace.
     pub(super) files_in_use: HashSet<PathBuf>,
+    /// The session's own records. Loading one does not protect it, so a client can keep a scratch
+    /// file.
+    pub(super) saved_to: HashSet<PathBuf>,
     /// The file that the game came from. Saving there loses nothing, so it is allowed.
     pub(super) loaded_from: Option<PathBuf>,
     /// HexGui is the only client that asks for its analyze list.
@@ -47,6 +51,10 @@ pub struct Session {
     pub(super) has_quit: bool,
     /// Where replies and live graphics go. It is a sink until a client is served.
     pub(super) output: Box<dyn Write>,
+    pub coordinates: Coordinates,
+    pub(super) kata: KataParams,
+    /// Whether the reply to the running command has begun.
+    is_streaming: bool,
     script_depth: usize,
 }
 
@@ -63,11 +71,15 @@ impl Session {
             database: None,
             on_database: |_| {},
             files_in_use: HashSet::new(),
+            saved_to: HashSet::new(),
             loaded_from: None,
             client_is_hexgui: false,
             warned: HashSet::new(),
             has_quit: false,
             output: Box::new(io::sink()),
+            coordinates: Coordinates::Plain,
+            kata: KataParams::default(),
+            is_streaming: false,
             script_depth: 0,
         }
     }
@@ -116,7 +128,13 @@ impl Session {
             let reply = self.run(&line, &signals);
             signals.interrupted.raise();
             // One write, because PlayHex takes a pause for the end of the reply.
-            self.output.write_all(framing::frame(&line.id, &reply).as_bytes())?;
+            let is_streaming = std::mem::take(&mut self.is_streaming);
+            let text = if is_streaming {
+                framing::end_stream(&reply)
+            } else {
+                framing::frame(&line.id, &reply)
+            };
+            self.output.write_all(text.as_bytes())?;
             self.output.flush()?;
             let game = &self.record.game;
             if !self.has_quit && self.awaits_reply == Some((*game.board(), game.to_move())) {
@@ -143,7 +161,7 @@ impl Session {
     fn run(&mut self, line: &Line, signals: &Signals) -> Reply {
         let words = line.words.as_ref().map_err(String::as_str)?;
         let (name, args) = words.split_first().ok_or("no command follows the id")?;
-        let reply = commands::find(name)?.run(self, &Call { name, args, signals });
+        let reply = commands::find(name)?.run(self, &Call { id: &line.id, name, args, signals });
         log::debug!("{} {}", words.join(" "), framing::frame("", &reply).trim_end());
         reply
     }
@@ -160,7 +178,7 @@ impl Session {
         let before = (
             (self.record.clone(), self.loaded_from.clone()),
             self.clocks,
-            self.engine.settings().clone(),
+            (self.engine.settings().clone(), self.kata),
             self.last_search.clone(),
         );
         let book = self.engine.book_mut().clone();
@@ -174,7 +192,7 @@ impl Session {
                 (
                     (self.record, self.loaded_from),
                     self.clocks,
-                    *self.engine.settings_mut(),
+                    (*self.engine.settings_mut(), self.kata),
                     self.last_search,
                 ) = before;
                 self.set_book(book);
@@ -185,6 +203,20 @@ impl Session {
             }
         }
         DONE
+    }
+
+    /// Begins the reply before the work, so that lines can follow as they come.
+    pub(super) fn open_stream(&mut self, call: &Call<'_>) -> Reply<()> {
+        if self.script_depth > 0 {
+            return Err(format!(
+                "{} answers in a stream, which a script has no place for",
+                call.name
+            )
+            .into());
+        }
+        self.is_streaming = true;
+        self.output.write_all(format!("={}\n", call.id).as_bytes())?;
+        Ok(self.output.flush()?)
     }
 
     pub(super) fn game(&self) -> &Game {

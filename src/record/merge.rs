@@ -59,6 +59,13 @@ impl Record {
         Merged { tree, line, stop }
     }
 
+    /// The tree with the game in it, where it belongs; and the game's nodes.
+    pub(super) fn tree_with_game(&self) -> (Tree, Vec<usize>) {
+        let (mut tree, start) = self.tree_to_start();
+        let line = play_all(&mut tree, start, &self.game);
+        (tree, line)
+    }
+
     /// A tree, and its node with the game's starting position.
     fn tree_to_start(&self) -> (Tree, usize) {
         let (setup, mover) = (self.game.setup(), self.game.first_mover());

@@ -24,6 +24,7 @@ mod foreign;
 mod link;
 mod list;
 mod merge;
+mod outline;
 mod read;
 mod replay;
 mod selection;
@@ -39,6 +40,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use merge::Merged;
+pub(crate) use outline::Outline;
 pub(crate) use read::Reading;
 pub(crate) use selection::Selection;
 pub(crate) use tree::Tree;

@@ -32,7 +32,7 @@ pub(crate) struct Reading {
     /// The number of moves in the whole game.
     pub moves: usize,
     /// What the text has beside the record.
-    pub(super) left_out: Option<&'static str>,
+    pub left_out: Option<&'static str>,
 }
 
 impl Reading {

@@ -7,7 +7,7 @@ use super::fault::Fault;
 use super::merge::{Source, comment_property};
 use super::read::{Parsed, Reading};
 use super::tree::{Node, Tree};
-use crate::board::{Board, Color, Game, IllegalMove, Move};
+use crate::board::{Board, Color, Game, IllegalMove, Move, Size};
 
 /// Plays the whole line, and keeps the game as it stood after `wanted` moves, or at the cursor.
 pub fn main_line<'a>(
@@ -17,32 +17,20 @@ pub fn main_line<'a>(
 ) -> Result<Reading, Fault<'a>> {
     let Parsed { tree, cursor, is_sgf, .. } = parsed;
     let moves: Vec<_> = tree.main_line().filter(|&node| tree[node].action.is_some()).collect();
-    let mut replay = Replay { game: Game::new(tree.size), start: Tree::ROOT, turn: None };
-    let (mut played, mut kept, mut has_just_swapped) = (0, None, false);
+    let (mut replay, mut played, mut kept) = (Replay::new(tree.size), 0, None);
     for number in tree.main_line() {
         let node = &tree[number];
-        let place = &text[node.place..];
-        if !node.stones.is_empty() {
-            let next = moves.get(played).and_then(|&next| tree[next].action);
-            replay
-                .set_up(number, node, next.map(|it| it.0))
-                .map_err(|why| Fault::at(place, why))?;
-            has_just_swapped = false;
-        }
         if let Some((color, action)) = node.action {
             if wanted.or(cursor) == Some(played) {
                 kept = Some(replay.clone().before(color, action));
             }
             played += 1;
-            replay.play(number, color, action, is_sgf && !has_just_swapped).map_err(|why| {
-                let illegal = if is_sgf { "" } else { "illegal " };
-                Fault::at(place, format!("{illegal}move {played}: {why}"))
-            })?;
-            has_just_swapped = action.is_swap();
         }
-        if let Some(color) = node.turn {
-            replay.give_turn(number, color);
-        }
+        replay.enter(&tree, number, is_sgf).map_err(|why| {
+            let illegal = if is_sgf { "" } else { "illegal " };
+            let which = node.action.map(|_| format!("{illegal}move {played}: "));
+            Fault::at(&text[node.place..], format!("{}{why}", which.unwrap_or_default()))
+        })?;
     }
     replay.settle_turn();
     let folded = played - replay.game.moves().len();
@@ -81,19 +69,57 @@ pub fn add_reason(result: &mut String, loser: Color, reason: &str) {
     }
 }
 
+/// A game that follows one line of a tree, node by node.
 #[derive(Clone)]
-struct Replay {
-    game: Game,
+pub struct Replay {
+    pub game: Game,
     /// The node that has the game's starting position.
     start: usize,
     /// A node since the last move that names the player to move. A later move makes it moot.
     turn: Option<(usize, Color)>,
+    has_just_swapped: bool,
+    /// Who makes the next move on this line, once that has been looked up. It is kept so that a long
+    /// run of set-up nodes is searched only once.
+    #[expect(clippy::option_option, reason = "the line may have no move left")]
+    next_move: Option<Option<Color>>,
 }
 
 impl Replay {
+    pub fn new(size: Size) -> Self {
+        let game = Game::new(size);
+        Self { game, start: Tree::ROOT, turn: None, has_just_swapped: false, next_move: None }
+    }
+
+    /// Goes on to the node `number`, which is a child of the last.
+    pub fn enter(&mut self, tree: &Tree, number: usize, is_sgf: bool) -> Result<(), IllegalMove> {
+        let node = &tree[number];
+        if tree[node.parent].children.first() != Some(&number) {
+            self.next_move = None;
+        }
+        if !node.stones.is_empty() {
+            let find =
+                || tree.line_from(number).find_map(|later| tree[later].action).map(|it| it.0);
+            let next_mover = *self.next_move.get_or_insert_with(find);
+            self.set_up(number, node, next_mover)?;
+            self.has_just_swapped = false;
+        }
+        if let Some((color, action)) = node.action {
+            self.play(number, color, action, is_sgf && !self.has_just_swapped)?;
+            (self.has_just_swapped, self.next_move) = (action.is_swap(), None);
+        }
+        if let Some(color) = node.turn {
+            self.give_turn(number, color);
+        }
+        Ok(())
+    }
+
+    pub fn to_move(&self) -> Color {
+        self.turn.map_or(self.game.to_move(), |(_, color)| color)
+    }
+
     /// A `Game` has only moves after its start, so any other change begins a new one.
     fn restart(&mut self, start: usize, board: Board, mover: Color) {
-        *self = Self { game: Game::from_setup(board, mover), start, turn: None };
+        (self.game, self.start, self.turn) = (Game::from_setup(board, mover), start, None);
     }
 
     fn set_up(
@@ -145,7 +171,7 @@ impl Replay {
         }
     }
 
-    fn settle_turn(&mut self) {
+    pub fn settle_turn(&mut self) {
         if let Some((number, color)) = self.turn.filter(|turn| turn.1 != self.game.to_move()) {
             self.restart(number, *self.game.board(), color);
         }

@@ -40,6 +40,25 @@ pub(super) struct Property {
     pub values: Vec<String>,
 }
 
+impl Property {
+    /// Whether it can be written as it is, without changing what comes after it.
+    pub fn is_well_formed(&self) -> bool {
+        let is_escaped = |value: &String| {
+            let bare = value.replace("\\\\", "").replace("\\]", "");
+            !bare.contains(']') && !bare.ends_with('\\')
+        };
+        // A node holds these in other fields, so here they would change the position unchecked.
+        let is_position =
+            ["B", "W", "AB", "AW", "AE", "PL", "SZ", "GM"].contains(&self.name.as_str());
+        let is_name =
+            !is_position && self.name.bytes().all(|letter| letter.is_ascii_alphanumeric());
+        is_name
+            && !self.name.is_empty()
+            && !self.values.is_empty()
+            && self.values.iter().all(is_escaped)
+    }
+}
+
 impl Tree {
     pub const ROOT: usize = 0;
 

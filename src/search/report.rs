@@ -28,6 +28,15 @@ impl Value {
         if winner == player { Self::Win } else { Self::Loss }
     }
 
+    /// The same result from the other player's side.
+    pub fn for_opponent(self) -> Self {
+        match self {
+            Self::Win => Self::Loss,
+            Self::Loss => Self::Win,
+            Self::Estimate(win_rate) => Self::Estimate(1.0 - win_rate),
+        }
+    }
+
     /// Whether it is a proof, and not an estimate.
     pub fn is_proved(self) -> bool {
         !matches!(self, Self::Estimate(_))

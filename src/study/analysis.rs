@@ -1,11 +1,13 @@
 //! The best moves of one position, as text, JSON or a heat map.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde_json::json;
 
 use super::TextBoard;
 use super::svg_board::{Mark, SvgBoard};
+use super::swap::SwapMap;
 use super::wording::{chance, name, percent, rounded, spaced, strings};
 use crate::board::Board;
 use crate::engine::{Candidate, Report, Value};
@@ -13,6 +15,7 @@ use crate::engine::{Candidate, Report, Value};
 /// The moves of a line that are shown.
 pub const MAX_LINE: usize = 12;
 const BEST: &str = "#1864ab";
+const SWAP_MAP: &str = "Swap map: Black's win rate after each first move. White swaps above 50.";
 
 /// A search's report, ready to be shown.
 ///
@@ -31,12 +34,26 @@ pub struct BestMoves {
     board: Board,
     report: Report,
     count: usize,
+    /// On an empty board: the value of every first move.
+    pub(crate) swap_map: Option<SwapMap>,
+    /// After the first stone: what a swap is worth to White.
+    pub(crate) swap: Option<Value>,
+}
+
+/// Orders moves from the best win rate to the worst.
+pub(super) fn by_result(a: &Candidate, b: &Candidate) -> Ordering {
+    b.value.win_rate().total_cmp(&a.value.win_rate())
 }
 
 impl BestMoves {
     /// Lists at most `count` moves of a `report` on `board`.
     pub fn new(board: &Board, report: Report, count: usize) -> Self {
-        Self { board: *board, report, count }
+        Self { board: *board, report, count, swap_map: None, swap: None }
+    }
+
+    /// The search behind it.
+    pub fn report(&self) -> &Report {
+        &self.report
     }
 
     /// A move that was never searched has no win rate to show, unless it is all there is.
@@ -70,23 +87,39 @@ impl BestMoves {
                 let (rate, line) = (chance(one.value), spaced(one.line.iter().take(MAX_LINE)));
                 writeln!(f, "{rank:>3}  {:<4}  {rate:>8}  {:>8}  {line}", one.cell, one.visits)?;
             }
-            Ok(())
+            if let Some(advice) = self.swap_advice() {
+                writeln!(f, "\n{advice}")?;
+            }
+            self.swap_map.as_ref().map_or(Ok(()), |map| {
+                writeln!(f, "\n{SWAP_MAP} + wins, and - loses.")?;
+                writeln!(f, "\n{}", map.draw(&self.board).colored(colored))
+            })
         })
+    }
+
+    fn swap_advice(&self) -> Option<String> {
+        let value = self.swap?;
+        let advice = if value.win_rate() > 0.5 { "should swap" } else { "should not swap" };
+        let worth = if value.is_proved() { "is a proved" } else { "gives" };
+        Some(format!("Under the swap rule White {advice}: a swap {worth} {}.", chance(value)))
     }
 
     /// What `toluene analyze --json` prints.
     pub fn json(&self) -> serde_json::Value {
         let Report { mover, value, simulations, elapsed, .. } = self.report;
-        let candidate = |one: &Candidate| {
-            json!({
-                "move": one.cell.to_string(),
-                "win_rate": rounded(one.value.win_rate()),
-                "proved": one.value.is_proved(),
-                "visits": one.visits,
-                "line": strings(one.line.iter().take(MAX_LINE)),
-            })
+        let worth = |value: Value| json!({ "win_rate": rounded(value.win_rate()), "proved": value.is_proved() });
+        let with_move = |one: &Candidate| {
+            let mut object = worth(one.value);
+            object["move"] = one.cell.to_string().into();
+            object
         };
-        json!({
+        let candidate = |one: &Candidate| {
+            let mut object = with_move(one);
+            object["visits"] = one.visits.into();
+            object["line"] = strings(one.line.iter().take(MAX_LINE)).into();
+            object
+        };
+        let mut object = json!({
             "version": 1,
             "size": self.board.size().to_string(),
             "to_move": mover.to_string(),
@@ -95,23 +128,38 @@ impl BestMoves {
             "simulations": simulations,
             "seconds": rounded(elapsed.as_secs_f32()),
             "moves": self.listed().map(candidate).collect::<Vec<_>>(),
-        })
+        });
+        if let Some(value) = self.swap {
+            object["swap"] = worth(value);
+        }
+        if let Some(SwapMap(moves)) = &self.swap_map {
+            object["swap_map"] = moves.iter().map(with_move).collect();
+        }
+        object
+    }
+
+    /// The prior of each move that the search had before it, listed or not, by its cell.
+    pub(crate) fn priors(&self) -> serde_json::Value {
+        self.report
+            .candidates
+            .iter()
+            .map(|one| (one.cell.to_string(), rounded(one.prior)))
+            .collect()
     }
 
     /// A heat map. Heat is the search's attention, which is known for every move. Win rates are
     /// written only on the moves listed, since a rate from a few visits means little.
     pub fn svg(&self) -> String {
+        if let Some(map) = &self.swap_map {
+            return self.swap_map_svg(map);
+        }
         let (mut picture, candidates) = (SvgBoard::new(&self.board), &self.report.candidates);
         let most = candidates.iter().map(|one| one.visits).max().unwrap_or(0).max(1) as f32;
         for one in candidates.iter().filter(|one| one.visits > 0) {
             picture.mark(one.cell, heat(one.visits as f32 / most));
         }
         for one in self.listed() {
-            let label = match one.value {
-                Value::Estimate(win_rate) => percent(win_rate).to_string(),
-                proved => chance(proved),
-            };
-            picture.mark(one.cell, Mark::Label(label));
+            picture.mark(one.cell, label(one.value));
         }
         picture.note(None, self.headline());
         if let Some(best) = candidates.first() {
@@ -121,8 +169,28 @@ impl BestMoves {
         if self.report.simulations > 0 {
             picture.note(Some(heat(1.0)), "Redder moves were searched more.");
         }
+        self.swap_advice().into_iter().for_each(|advice| picture.note(None, advice));
         picture.to_string()
     }
+
+    fn swap_map_svg(&self, SwapMap(moves): &SwapMap) -> String {
+        let mut picture = SvgBoard::new(&self.board);
+        for one in moves {
+            if one.value.win_rate() > 0.5 {
+                picture.mark(one.cell, heat(0.4));
+            }
+            picture.mark(one.cell, label(one.value));
+        }
+        picture.note(Some(heat(0.4)), SWAP_MAP);
+        picture.to_string()
+    }
+}
+
+fn label(value: Value) -> Mark {
+    Mark::Label(match value {
+        Value::Estimate(win_rate) => percent(win_rate).to_string(),
+        proved => chance(proved),
+    })
 }
 
 /// From wood to red. The root spreads out the many moves with small shares.

@@ -50,9 +50,13 @@ fn words(arguments: &str) -> Vec<&str> {
 
 /// Waits until the process has worked for a third of a second, however loaded the machine is.
 fn let_work(child: &Child) {
+    let_work_for(child, 33);
+}
+
+fn let_work_for(child: &Child, centiseconds: u64) {
     wait_until(|| {
         let stat = fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
-        stat.split(' ').nth(13).unwrap().parse::<u64>().unwrap() > 33
+        stat.split(' ').nth(13).unwrap().parse::<u64>().unwrap() > centiseconds
     });
 }
 
@@ -140,13 +144,13 @@ fn a_book_has_one_writer_at_a_time() {
 #[test]
 fn a_signal_to_the_gtp_engine_saves_its_database() {
     let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("solve.gtp"), "boardsize 9\nplay b e5\ndfpn-solve-state").unwrap();
+    fs::write(folder.path().join("solve.gtp"), "boardsize 8\nplay b a4\ndfpn-solve-state").unwrap();
     let child = start(&folder, "default", &words("--db a.db --config solve.gtp"));
-    let_work(&child);
+    let_work_for(&child, 200);
     assert_eq!(end(child, SIGTERM).status.code(), Some(1));
     let mut info = Command::new(env!("CARGO_BIN_EXE_toluene"));
     let info = info.args(words("db info a.db")).current_dir(&folder).output().unwrap().stdout;
-    assert!(String::from_utf8(info).unwrap().contains("9x9: "));
+    assert!(String::from_utf8(info).unwrap().contains("8x8: "));
 }
 
 #[test]

@@ -89,11 +89,10 @@ fn hexgui_gets_live_graphics_that_it_can_parse() {
     assert!(matches(&format!("= {CELL}\n\n"), &engine.reply()));
 
     engine.write("gogui-gfx-analyze white\n");
-    let entry = format!(
-        r"info move {CELL} visits \d+ winrate [01]\.\d+ scoreLead 0 order \d+ pv( {CELL})+"
-    );
+    let labels = format!(r"( {CELL} (\d+\.\d%@\w+|W|L))+");
     let block = engine.block();
-    assert!(matches(&format!("gogui-gfx:\nkata\n({entry} ?)+\n\n"), &block), "{block}");
+    let analysis = format!("gogui-gfx:\ndfpn\nVAR W {CELL}\nLABEL{labels}\nTEXT [^\n]+\n\n");
+    assert!(matches(&analysis, &block), "{block}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod clients;
 mod files;
 mod flags;
 mod interrupts;
+mod kata;
 mod knowledge;
 mod model;
 mod process;

@@ -100,7 +100,7 @@ fn a_failed_set_up_stops_the_match_and_can_be_corrected_in_place() {
 #[test]
 fn an_engine_that_only_resigns_is_not_rated() {
     let scratch = Scratch::new();
-    let mut command = scratch.fakes(&["say=resign"], "--games 2 --size 7");
+    let mut command = scratch.fakes(&["always", "say=resign"], "--games 2 --size 7");
     assert_fails(&mut command, "engine 'two' cannot play on 7x7");
     assert!(scratch.results().is_empty());
 }

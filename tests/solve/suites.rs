@@ -108,7 +108,7 @@ fn the_table_is_kept_between_rows_unless_it_is_to_be_fresh() {
     let row = "6\ta3\tblack\n";
     folder.write("suite.tsv", format!("size\tblack_first_move\twinner\n{row}{row}"));
     let nodes = |flag| {
-        let result = folder.json(&format!("--suite suite.tsv {flag}"));
+        let result = folder.json(&format!("--suite suite.tsv --threads 1 {flag}"));
         [0, 1].map(|row| result["rows"][row]["nodes"].as_u64().unwrap())
     };
     let [first, again] = nodes("");

@@ -39,7 +39,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--job-nodes", type=count, default=200_000, metavar="N", help="in a job [default: 200000]")
     add("--db", type=Path, metavar="FILE", help=f"add the proofs to this [default: DIR/{DATABASE}]")
-    add("--threads", metavar="N", help="within a job [default: 1]")
+    add("--threads", default="1", metavar="N", help="within a job [default: 1]")
     add("--memory", metavar="MB", help="the most that a job's table may take")
     add("--set", nargs=2, action="append", default=[], metavar=("KEY", "VALUE"), help="a setting")
     add("--net", type=Path, metavar="FILE", help="the network, which is sent to the workers")

@@ -11,6 +11,7 @@ c3           put a stone there
 swap         take over the first stone, mirrored in the long diagonal
 hint         mark the best moves
 undo         take back your last move, and the reply to it
+redo         play them again
 save [FILE]  save the game as SGF; save! also replaces a file from before
 link         give the game as a HexWorld link
 board        draw the board again
@@ -23,6 +24,7 @@ pub enum Command {
     Play(Move),
     Hint,
     Undo,
+    Redo,
     Save { file: Option<PathBuf>, replace: bool },
     Link,
     Board,
@@ -44,6 +46,7 @@ impl FromStr for Command {
         Ok(match line.to_ascii_lowercase().as_str() {
             "hint" => Self::Hint,
             "undo" | "u" => Self::Undo,
+            "redo" | "r" => Self::Redo,
             "link" => Self::Link,
             "board" | "" => Self::Board,
             "new" => Self::New,

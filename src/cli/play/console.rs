@@ -1,22 +1,20 @@
 //! The terminal: typed lines, Ctrl-C, and whether colour is welcome.
 
 use std::fmt::Display;
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, Write};
 use std::sync::Arc;
-use std::thread;
 
-use crossbeam::channel::{Receiver, Sender, bounded, select_biased};
+use crossbeam::channel::{Receiver, bounded, select_biased};
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
+use super::lines::Lines;
 use crate::cli::signals::on_termination;
 use crate::engine::{Report, Request, StopFlag};
 
-const MAX_LINE_BYTES: u64 = 4096;
-
 pub struct Console {
     pub colored: bool,
-    lines: Receiver<String>,
+    lines: Lines,
     interrupts: Receiver<()>,
     /// The search that Ctrl-C would end. With none, Ctrl-C ends the input.
     search: Arc<Mutex<Option<StopFlag>>>,
@@ -24,8 +22,7 @@ pub struct Console {
 
 impl Console {
     pub fn open() -> anyhow::Result<Self> {
-        let ((line, lines), (interrupt, interrupts)) = (bounded(0), bounded(1));
-        thread::spawn(move || send_lines(&line));
+        let (lines, (interrupt, interrupts)) = (Lines::start(), bounded(1));
         let search = Arc::new(Mutex::new(None::<StopFlag>));
         let (running, ending, leave) =
             (Arc::clone(&search), Arc::clone(&search), interrupt.clone());
@@ -43,14 +40,13 @@ impl Console {
     /// The next line, or None once the player has left.
     pub fn ask(&self, prompt: impl Display) -> io::Result<Option<String>> {
         let mut stdout = io::stdout();
-        write!(stdout, "{prompt}> ")?;
-        stdout.flush()?;
+        self.lines.prompts.send(format!("{prompt}> ")).unwrap_or_default();
         let line = select_biased! {
             recv(self.interrupts) -> _ => None,
-            recv(self.lines) -> line => line.ok(),
+            recv(self.lines.typed) -> line => line.ok(),
         };
         // A terminal has shown what was typed; a pipe has not.
-        if line.is_none() || !io::stdin().is_terminal() || !stdout.is_terminal() {
+        if line.is_none() || !self.lines.is_echoed {
             let typed = line.as_deref().unwrap_or_default().trim();
             writeln!(stdout, "{}", typed.replace(char::is_control, " "))?;
         }
@@ -67,19 +63,5 @@ impl Console {
         *self.search.lock() = None;
         spinner.finish_and_clear();
         found
-    }
-}
-
-/// Ends at the end of input, or at a line over the limit.
-fn send_lines(lines: &Sender<String>) {
-    loop {
-        let mut line = Vec::new();
-        let read = io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
-        if line.len() as u64 == MAX_LINE_BYTES {
-            return log::error!("a line is longer than {MAX_LINE_BYTES} bytes");
-        }
-        if !matches!(read, Ok(1..)) || lines.send(String::from_utf8_lossy(&line).into()).is_err() {
-            return;
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod command;
 mod console;
+mod lines;
 mod table;
 
 use std::time::Duration;
@@ -64,6 +65,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         console: Console::open()?,
         saved: game.clone(),
         file: None,
+        undone: Vec::new(),
         game,
         loaded: record,
     };

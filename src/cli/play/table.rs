@@ -32,6 +32,8 @@ pub struct Table {
     /// The game as it was last loaded or saved, and the file that it was saved in.
     pub saved: Game,
     pub file: Option<PathBuf>,
+    /// The game as it was before each `undo` since the last new move.
+    pub undone: Vec<Game>,
 }
 
 impl Table {
@@ -53,6 +55,7 @@ impl Table {
                 }
                 Ok(Command::Hint) => self.hint(),
                 Ok(Command::Undo) => self.undo(),
+                Ok(Command::Redo) => self.redo(),
                 Ok(Command::Save { file, replace }) => self.save(file, replace),
                 Ok(Command::Link) => Ok(Record::new(self.game.clone()).to_link()),
                 Ok(Command::Board) => Ok(self.advance()),
@@ -86,7 +89,9 @@ impl Table {
         if action.is_swap() && !self.opponent.settings().game.allow_swap {
             return Err("this game has no swap rule".to_owned());
         }
-        self.game.play(self.human, action).map_err(|why| why.to_string())
+        self.game.play(self.human, action).map_err(|why| why.to_string())?;
+        self.undone.clear();
+        Ok(())
     }
 
     /// Lets the engine move if it is its turn, and describes the game.
@@ -154,9 +159,15 @@ impl Table {
             |&(color, action): &(Color, Move)| color == self.human && action != Move::SwapSides;
         let own =
             self.game.moves().iter().rposition(is_own).ok_or("you have no move to take back")?;
+        self.undone.push(self.game.clone());
         while self.game.moves().len() > own {
             self.game.undo();
         }
+        Ok(self.advance())
+    }
+
+    fn redo(&mut self) -> Answer {
+        self.game = self.undone.pop().ok_or("nothing was taken back")?;
         Ok(self.advance())
     }
 
@@ -165,6 +176,7 @@ impl Table {
         self.game = Game::new(self.game.setup().size());
         self.loaded = Record::new(self.game.clone());
         (self.saved, self.file) = (self.game.clone(), None);
+        self.undone.clear();
         link + &self.advance()
     }
 

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::outcome::Outcome;
 use super::suite::Case;
-use crate::cli::flags::{seconds, set_all, thread_count};
+use crate::cli::flags::{default_threads, seconds, set_all, thread_count};
 use crate::cli::meter::Meter;
 use crate::cli::outputs;
 use crate::cli::signals::interrupt_flag;
@@ -30,9 +30,9 @@ pub struct SolverFlags {
     /// Give up on a position after analysing this many
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// The threads that search
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
-    threads: u64,
+    /// The threads that search [default: one for each core; one with --nodes]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<u64>,
     /// The most that the table may take
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
@@ -59,7 +59,7 @@ pub struct SolverFlags {
 impl SolverFlags {
     fn settings(&self) -> anyhow::Result<Settings> {
         let mut settings = Settings::default();
-        settings.solve.threads = self.threads;
+        settings.solve.threads = self.threads.unwrap_or(default_threads(self.nodes.is_some()));
         if let Some(megabytes) = self.memory {
             let entries = u64::from(megabytes) * 1_000_000 / Dfpn::ENTRY_BYTES as u64;
             let set = settings.set("param_dfpn", "tt_size", &entries.to_string());

@@ -193,7 +193,7 @@ fn with_no_time_the_networks_first_choice_is_played_and_its_value_reported() {
     assert_eq!(report.simulations, 0);
     assert!(report.candidates.iter().all(|one| one.prior <= report.candidates[0].prior));
     assert_eq!(report.candidates[0].value, report.value);
-    let impression = engine.evaluate(&board, Color::White).win_rate;
+    let impression = engine.evaluate(&board, Color::White, false).win_rate;
     assert!(impression < 0.4 && (report.value.win_rate() - impression).abs() < 0.01);
 }
 

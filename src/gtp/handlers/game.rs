@@ -27,7 +27,9 @@ fn blank_record(session: &Session) -> Record {
 }
 
 pub fn play(session: &mut Session, call: &Call<'_>) -> Reply {
-    make_move(session, call.arg(0)?, call.arg(1)?)
+    let color = call.arg(0)?;
+    let size = session.game().board_for(color).size();
+    make_move(session, color, session.coordinates.read(&call.args[1], size)?)
 }
 
 pub fn make_move(session: &mut Session, color: Color, action: Move) -> Reply {

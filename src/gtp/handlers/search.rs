@@ -1,19 +1,49 @@
 //! Commands that search, and that show what the last search found.
 
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use super::game::make_move;
-use crate::board::{Color, Move, Size};
+use crate::board::{CellSet, Color, Move, Size};
+use crate::control::PROGRESS_INTERVAL;
 use crate::engine::{Budget, Candidate, Report, Request, move_in_haste};
 use crate::gtp::call::{Call, Reply, list};
 use crate::gtp::{Session, graphics};
 
 const TOP_MOVES: usize = 10;
 
+/// The moves that the choice of a move keeps to, or none for all; and how its progress is shown.
+pub struct Watch<'a> {
+    pub moves: CellSet,
+    pub interval: Duration,
+    pub show: &'a dyn Fn(&mut dyn Write, &Report),
+}
+
+impl Watch<'_> {
+    /// Any move, with graphics if the settings ask for them.
+    fn usual(session: &Session) -> Self {
+        let is_drawn = session.engine.settings().play.use_livegfx;
+        let interval = if is_drawn { PROGRESS_INTERVAL } else { Duration::MAX };
+        let show = &|output: &mut dyn Write, report: &Report| {
+            graphics::send(output, graphics::uct(report));
+        };
+        Self { moves: CellSet::EMPTY, interval, show }
+    }
+}
+
 pub fn genmove(session: &mut Session, call: &Call<'_>) -> Reply {
-    let (start, color) = (Instant::now(), call.arg(0)?);
+    genmove_with(session, call, call.arg(0)?, &Watch::usual(session))
+}
+
+pub fn genmove_with(
+    session: &mut Session,
+    call: &Call<'_>,
+    color: Color,
+    watch: &Watch<'_>,
+) -> Reply {
+    let start = Instant::now();
     let budget = budget(session, color);
-    let action = choose(session, call, color, budget);
+    let action = choose(session, call, color, budget, watch);
     make_move(session, color, action)?;
     // A swap of sides has moved the player, and the clock, to the other colour.
     let now_playing = if action == Move::SwapSides { !color } else { color };
@@ -34,7 +64,7 @@ pub fn genmove(session: &mut Session, call: &Call<'_>) -> Reply {
 pub fn reg_genmove(session: &mut Session, call: &Call<'_>) -> Reply {
     let color = call.arg(0)?;
     session.engine.reseed(session.seed);
-    let action = choose(session, call, color, budget(session, color));
+    let action = choose(session, call, color, budget(session, color), &Watch::usual(session));
     Ok(spell(session, action))
 }
 
@@ -49,17 +79,24 @@ fn budget(session: &Session, color: Color) -> Option<Budget> {
     budget.or((game.moves().len() < 2).then_some(Budget::fixed(Duration::ZERO)))
 }
 
-fn choose(session: &mut Session, call: &Call<'_>, color: Color, budget: Option<Budget>) -> Move {
+fn choose(
+    session: &mut Session,
+    call: &Call<'_>,
+    color: Color,
+    budget: Option<Budget>,
+    watch: &Watch<'_>,
+) -> Move {
     let Session { engine, record, output, .. } = session;
     let board = record.game.board();
-    let mut draw = |report: &Report| graphics::send(output, graphics::uct(report));
-    let mut request = Request::new()
+    let mut show = |report: &Report| (watch.show)(output, report);
+    let request = Request::new()
+        .moves(watch.moves)
+        .on_progress(&mut show)
+        .progress_interval(watch.interval)
         .stop_on(&call.signals.interrupted)
         .budget(budget.unwrap_or(Budget::fixed(Duration::ZERO)));
-    if engine.settings().play.use_livegfx {
-        request = request.on_progress(&mut draw);
-    }
-    let hasty = budget.is_none().then(|| move_in_haste(&record.game.board_for(color), color));
+    let hasty = (budget.is_none() && watch.moves.is_empty())
+        .then(|| move_in_haste(&record.game.board_for(color), color));
     let decision =
         hasty.flatten().unwrap_or_else(|| engine.choose_move(&record.game, color, request));
     log::info!("{}: {}", decision.action, graphics::summary(&decision.report));
@@ -76,6 +113,7 @@ fn choose(session: &mut Session, call: &Call<'_>, color: Color, budget: Option<B
 fn spell(session: &Session, action: Move) -> String {
     match action {
         Move::SwapPieces if session.engine.settings().game.on_little_golem => "swap".to_owned(),
+        Move::Place(cell) => session.coordinates.cell(cell, session.game().board().size()),
         _ => action.to_string(),
     }
 }
@@ -83,7 +121,8 @@ fn spell(session: &Session, action: Move) -> String {
 pub fn analyze(session: &mut Session, call: &Call<'_>) -> Reply {
     let color = call.optional(0)?.unwrap_or(session.game().to_move());
     let board = *session.game().board();
-    let mut draw = |report: &Report| graphics::send(&mut session.output, graphics::kata(report));
+    let mut draw =
+        |report: &Report| graphics::send(&mut session.output, graphics::analysis(report));
     let request =
         Request::new().open_ended().stop_on(&call.signals.superseded).on_progress(&mut draw);
     let report = session.engine.analyze(&board, color, request);

@@ -10,26 +10,94 @@ use crate::board::{Board, CellSet, Color, Size};
 
 /// The game of joining two ends inside a carrier, when the opponent has every other empty cell.
 ///
-/// The search is exhaustive, with one shortcut: if the refutation of one move does not use some
-/// cell, it refutes a move on that cell too.
+/// The search is exhaustive, with two shortcuts. If the refutation of one move does not use some
+/// cell, it refutes a move on that cell too. And positions with the same [`Graph`] are the same game.
 pub struct LinkGame {
     carrier: CellSet,
     stones: CellSet,
     size: Size,
-    /// For each cell of the carrier, and then for each end, the cells that it touches directly or
-    /// through stones.
-    touches: Vec<u64>,
-    known: HashMap<(u64, u64, bool), (bool, u64)>,
+    start: Graph,
+    known: HashMap<(Graph, bool), (bool, Vertices)>,
     rng: TestRng,
+}
+
+/// One bit for each cell of the carrier, and the two highest for the ends.
+type Vertices = u32;
+
+const ENDS: [usize; 2] = [30, 31];
+
+fn each(mut vertices: Vertices) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let vertex = (vertices != 0).then(|| vertices.trailing_zeros() as usize);
+        vertices &= vertices.wrapping_sub(1);
+        vertex
+    })
+}
+
+/// For each free cell and each end, the others that it touches directly or through stones.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Graph([Vertices; 32]);
+
+impl Graph {
+    fn link(&mut self, vertices: Vertices) {
+        each(vertices).for_each(|vertex| self.0[vertex] |= vertices & !(1 << vertex));
+    }
+
+    fn remove(&mut self, cell: usize) {
+        each(std::mem::take(&mut self.0[cell])).for_each(|other| self.0[other] &= !(1 << cell));
+    }
+
+    fn after(&self, cell: usize, is_owners: bool) -> Self {
+        let mut graph = self.clone();
+        if is_owners {
+            graph.link(self.0[cell]);
+        }
+        graph.remove(cell);
+        graph.simplified()
+    }
+
+    /// Links the cells around each end, and drops each cell whose neighbours all touch each other.
+    /// Neither changes whether a path exists.
+    fn simplified(mut self) -> Self {
+        for end in ENDS {
+            self.link(self.0[end]);
+        }
+        let is_needless = |graph: &Self, cell: usize| {
+            each(graph.0[cell]).all(|other| graph.0[cell] & !graph.0[other] == 1 << other)
+        };
+        while let Some(cell) = each(self.free()).find(|&cell| is_needless(&self, cell)) {
+            self.remove(cell);
+        }
+        self
+    }
+
+    fn free(&self) -> Vertices {
+        self.0.iter().fold(0, |all, touched| all | touched) & !(0b11 << ENDS[0])
+    }
+
+    /// Whether the ends are joined once the owner has `cells`.
+    fn joins(&self, cells: Vertices) -> bool {
+        let (mut reached, mut done) = (self.0[ENDS[0]], 0);
+        while let Some(cell) = each(reached & cells & !done).next() {
+            done |= 1 << cell;
+            reached |= self.0[cell];
+        }
+        reached >> ENDS[1] != 0
+    }
 }
 
 impl LinkGame {
     /// `ends` hold the cells that touch each end. The owner's `stones` link cells.
     pub fn new(size: Size, carrier: CellSet, stones: CellSet, ends: [CellSet; 2]) -> Self {
-        let (touches, known) = (Vec::new(), HashMap::new());
-        let mut game = Self { carrier, stones, size, touches, known, rng: seeded(0) };
-        let reach = carrier.iter().map(|cell| size.neighbours(cell)).chain(ends);
-        game.touches = reach.map(|cells| game.touched_from(cells)).collect();
+        assert!(carrier.len() <= ENDS[0], "too large a carrier to search");
+        let (start, known) = (Graph([0; 32]), HashMap::new());
+        let mut game = Self { carrier, stones, size, start, known, rng: seeded(0) };
+        let cells = carrier.iter().map(|cell| size.neighbours(cell)).enumerate();
+        for (vertex, reach) in cells.chain(ENDS.into_iter().zip(ends)) {
+            for other in each(game.touched_from(reach)) {
+                game.start.link(1 << vertex | 1 << other);
+            }
+        }
         game
     }
 
@@ -43,67 +111,55 @@ impl LinkGame {
 
     /// Lets paths run through an edge.
     pub fn link_along(&mut self, edge: CellSet) {
-        let on_edge = self.touched_from(edge);
-        for bit in (0..self.carrier.len()).filter(|bit| on_edge >> bit & 1 != 0) {
-            self.touches[bit] |= on_edge;
-        }
+        self.start.link(self.touched_from(edge));
     }
 
     pub fn owner_wins(&mut self, moving_first: bool) -> bool {
-        self.search(0, (1 << self.carrier.len()) - 1, moving_first).0
+        self.search(self.start.clone().simplified(), moving_first).0
     }
 
-    fn touched_from(&self, cells: CellSet) -> u64 {
+    fn touched_from(&self, cells: CellSet) -> Vertices {
         let reach = cells | cells.flooded(self.stones).grown(self.size.cells());
         let touched = self.carrier.iter().enumerate().filter(|&(_, cell)| reach.contains(cell));
         touched.fold(0, |bits, (bit, _)| bits | 1 << bit)
     }
 
-    fn joins(&self, own: u64) -> bool {
-        let [.., start, end] = self.touches[..] else { unreachable!() };
-        let (mut reached, mut done) = (start & own, 0);
-        while reached != done && reached & end == 0 {
-            let bit = (reached & !done).trailing_zeros();
-            done |= 1 << bit;
-            reached |= self.touches[bit as usize] & own;
-        }
-        reached & end != 0
-    }
-
     /// Whether the owner joins the ends, and the free cells that the winner needs.
-    fn search(&mut self, own: u64, free: u64, owner_moves: bool) -> (bool, u64) {
-        if self.joins(own) || !self.joins(own | free) {
-            return (self.joins(own), 0);
+    fn search(&mut self, graph: Graph, owner_moves: bool) -> (bool, Vertices) {
+        let free = graph.free();
+        if graph.joins(0) || !graph.joins(free) {
+            return (graph.joins(0), 0);
         }
-        if let Some(&result) = self.known.get(&(own, free, owner_moves)) {
+        let position = (graph, owner_moves);
+        if let Some(&result) = self.known.get(&position) {
             return result;
         }
         let (mut untried, mut result) = (free, (!owner_moves, 0));
-        for cell in self.most_critical_first(own, free) {
-            if untried & cell != 0 {
-                let own = if owner_moves { own | cell } else { own };
-                let (joined, needed) = self.search(own, free & !cell, !owner_moves);
+        for cell in self.most_critical_first(&position.0) {
+            if untried >> cell & 1 != 0 {
+                let (joined, needed) =
+                    self.search(position.0.after(cell, owner_moves), !owner_moves);
                 if joined == owner_moves {
-                    result = (joined, needed | cell);
+                    result = (joined, needed | 1 << cell);
                     break;
                 }
                 untried &= needed;
                 result.1 |= needed;
             }
         }
-        self.known.insert((own, free, owner_moves), result);
+        self.known.insert(position, result);
         result
     }
 
-    fn most_critical_first(&mut self, own: u64, free: u64) -> Vec<u64> {
-        let mut cells: Vec<u64> =
-            (0..64).map(|bit| 1 << bit).filter(|cell| free & cell != 0).collect();
+    fn most_critical_first(&mut self, graph: &Graph) -> Vec<usize> {
+        let free = graph.free();
+        let mut cells: Vec<_> = each(free).collect();
         let mut with_winner = || {
-            let taken = self.rng.random::<u64>();
-            if self.joins(own | taken & free) { taken } else { !taken }
+            let taken = self.rng.random::<Vertices>() & free;
+            if graph.joins(taken) { taken } else { !taken }
         };
-        let samples: Vec<_> = (0..4 * cells.len()).map(|_| with_winner()).collect();
-        cells.sort_by_cached_key(|cell| samples.iter().filter(|&won| won & cell == 0).count());
+        let samples: Vec<_> = (0..cells.len().pow(2)).map(|_| with_winner()).collect();
+        cells.sort_by_cached_key(|cell| samples.iter().filter(|&won| won >> cell & 1 == 0).count());
         cells
     }
 }

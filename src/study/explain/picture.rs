@@ -1,11 +1,13 @@
-//! An explanation as a picture.
+//! An explanation as a picture, or as the data for one.
+
+use serde_json::json;
 
 use super::Explanation;
 use super::alternatives::outermost;
 use crate::board::{Cell, CellSet, Color};
 use crate::knowledge::connect::{Link, Rule};
 use crate::study::svg_board::{Mark, STONES, SvgBoard};
-use crate::study::wording::name;
+use crate::study::wording::{name, strings};
 
 /// The parts of the connection take these in turn.
 const TINTS: [&str; 3] = ["#a5cdf0", "#b3e0b0", "#dcc2f0"];
@@ -52,11 +54,32 @@ impl Explanation {
         }
     }
 
-    /// Returns the cells that it has tied in pairs.
-    fn draw_link(&self, picture: &mut SvgBoard) -> CellSet {
+    /// The links that lead from one edge to the other, and the pairs that are known in them.
+    fn parts_and_pairs(&self) -> (Vec<Link>, Vec<[Cell; 2]>) {
         let whole = if self.link.rule == Rule::Captured { &self.link.parts[0] } else { &self.link };
         let mut parts: Vec<Link> = whole.clone().into_series();
         parts.retain(|part| !part.carrier.is_empty());
+        let of_parts = || parts.iter().filter_map(|part| part.pairs.clone()).flatten().collect();
+        let pairs = self.link.pairs.clone().unwrap_or_else(of_parts);
+        (parts, pairs)
+    }
+
+    /// What the picture shows of the connection, for a program to draw.
+    pub fn json(&self) -> serde_json::Value {
+        let (parts, pairs) = self.parts_and_pairs();
+        json!({
+            "winner": self.winner.to_string(),
+            "key": self.key.map(|key| key.to_string()),
+            "carrier": strings(self.link.carrier),
+            "parts": parts.iter().map(|part| strings(part.carrier)).collect::<Vec<_>>(),
+            "pairs": pairs.iter().map(strings).collect::<Vec<_>>(),
+            "answers": self.answers.iter().map(strings).collect::<Vec<_>>(),
+        })
+    }
+
+    /// Returns the cells that it has tied in pairs.
+    fn draw_link(&self, picture: &mut SvgBoard) -> CellSet {
+        let (parts, pairs) = self.parts_and_pairs();
         // A cell keeps its first tint, so the whole carrier adds only what no part has.
         let carriers = parts.iter().map(|part| part.carrier).zip(TINTS.into_iter().cycle());
         for (cells, tint) in carriers.chain([(self.link.carrier, TINTS[0])]) {
@@ -67,8 +90,6 @@ impl Explanation {
                 if parts.len() > 1 { "Carrier, with a tint for each part" } else { "Carrier" };
             picture.note(Some(Mark::Tint(TINTS[0].into())), meaning);
         }
-        let of_parts = || parts.iter().filter_map(|part| part.pairs.clone()).flatten().collect();
-        let pairs: Vec<_> = self.link.pairs.clone().unwrap_or_else(of_parts);
         for &[first, second] in &pairs {
             picture.mark(first, Mark::Tie(second));
         }

@@ -3,12 +3,10 @@
 use serde_json::json;
 
 use super::{Line, Review, ReviewedMove};
-use crate::board::{Board, Color, Size};
+use crate::board::{Board, Color};
 use crate::record::{Merged, Tree};
-use crate::study::svg_board::SvgBoard;
+use crate::study::page::self_contained;
 use crate::study::wording::{rounded, strings};
-
-const PAGE: &str = include_str!("page.html");
 
 impl Review {
     /// The game with a comment on each move, and a variation beside each mistake.
@@ -72,9 +70,10 @@ impl Review {
     pub fn html(&self) -> String {
         let step = |board: &Board, one: Option<&ReviewedMove>| {
             json!({
-                "size": board.size().to_string(),
-                "stones": Color::BOTH.map(|color| strings(board.stones(color))),
-                "sign": one.map(ReviewedMove::sign),
+                "width": board.size().width(),
+                "height": board.size().height(),
+                "black": strings(board.stones(Color::Black)),
+                "white": strings(board.stones(Color::White)),
                 "standing": one.map(ReviewedMove::standing),
                 "remark": one.map(ReviewedMove::remark),
             })
@@ -82,16 +81,11 @@ impl Review {
         let setup = self.record.game.setup();
         let later = self.moves.iter().map(|one| step(&one.board, Some(one)));
         let steps: Vec<_> = [step(setup, None)].into_iter().chain(later).collect();
-        // A swap of pieces turns a rectangular board.
-        let board = |size: Size| (size.to_string(), SvgBoard::new(&Board::new(size)).to_string());
-        let boards = [setup.size(), self.record.game.board().size()].map(board);
         let data = json!({
             "review": self.json(),
             "conclusion": self.conclusion(),
             "steps": steps,
-            "boards": boards.into_iter().collect::<serde_json::Value>(),
         });
-        // With no `<` in it, the data cannot end its script element.
-        PAGE.replace("\"DATA\"", &data.to_string().replace('<', "\\u003c"))
+        self_contained(&data)
     }
 }

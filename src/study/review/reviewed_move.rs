@@ -77,10 +77,5 @@ impl ReviewedMove {
 
 /// What `value`, which is for `of`, is for `color`.
 pub(super) fn seen_by(color: Color, of: Color, value: Value) -> Value {
-    match value {
-        _ if color == of => value,
-        Value::Win => Value::Loss,
-        Value::Loss => Value::Win,
-        Value::Estimate(win_rate) => Value::Estimate(1.0 - win_rate),
-    }
+    if color == of { value } else { value.for_opponent() }
 }

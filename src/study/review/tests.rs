@@ -62,7 +62,10 @@ fn mistakes_in_small_games_are_the_moves_that_give_away_a_win() {
 fn the_swap_is_judged_only_under_the_swap_rule() {
     let missed = "(;SZ[3];B[b2];W[a1])";
     assert_eq!(remarks(missed, false), ["", ""]);
-    assert_eq!(remarks(missed, true), ["", "White's a1 loses, but swap-pieces wins."]);
+    assert_eq!(
+        remarks(missed, true),
+        ["", "White's a1 loses, but swap-pieces wins. Punished by a3."]
+    );
     assert_eq!(review(missed.parse().unwrap(), true).proved_from(), Some((Color::Black, 2)));
     for swap in ["swap-pieces", "swap-sides"] {
         assert_eq!(remarks(&format!("(;SZ[3];B[b2];W[{swap}])"), false), ["", ""]);
@@ -97,8 +100,7 @@ fn names_and_comments_stay_text() {
     assert!(annotated.comment.starts_with(text));
     assert!(!review.text(false).to_string().contains('\x1b'));
     let page = review.html();
-    let data = page.lines().find_map(|line| line.strip_prefix("const { review")).unwrap();
-    let data = data.split_once(" = ").unwrap().1.trim_end_matches(';');
+    let data = page.split_once(r#"id="data">"#).unwrap().1.split_once("</script>").unwrap().0;
     assert!(!data.contains('<'));
     assert_eq!(serde_json::from_str::<serde_json::Value>(data).unwrap()["review"]["black"], text);
 }

@@ -104,6 +104,12 @@ impl ReviewedMove {
         } else {
             String::new()
         };
-        format!("{player}'s {} {played}, but {choice} {better}{line}.", self.action)
+        let reply =
+            self.reply.as_ref().map(|reply| format!(" Punished by {}.", spaced(&reply.moves)));
+        format!(
+            "{player}'s {} {played}, but {choice} {better}{line}.{}",
+            self.action,
+            reply.unwrap_or_default()
+        )
     }
 }
