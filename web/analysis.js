@@ -13,6 +13,8 @@ const SWAP_MAP = 5;
 const EXPLANATION = 2;
 const ENDLESS = 1e6;
 const PROGRESS = 0.25;
+/** After this long the numbers change slowly, and each drawing takes time from the search. */
+const SETTLED = 2;
 const MAX_CELLS = 361;
 
 export class LiveAnalysis {
@@ -59,9 +61,14 @@ export class LiveAnalysis {
       app.draw();
       return analysis;
     };
+    let reports = 0;
+    /** @param {Analysis} report */
+    const follow = (report) => {
+      if (report.proved || ++reports * PROGRESS <= SETTLED || (reports * PROGRESS) % 1 === 0) take(report);
+    };
     /** @param {object} limits */
     const analyse = async (limits) =>
-      take(await app.engine.ask("analyze", { position, swap, moves: MAX_CELLS, ...limits }, signal, take));
+      take(await app.engine.ask("analyze", { position, swap, moves: MAX_CELLS, ...limits }, signal, follow));
     // The overlays can do without work that runs out of time.
     const skip = () => void signal.throwIfAborted();
 

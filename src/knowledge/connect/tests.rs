@@ -117,7 +117,7 @@ fn small_templates_hold() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes minutes, and 2 GB"]
 fn all_templates_hold() {
     check_templates(usize::MAX);
 }
