@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::stop::Stop;
 
@@ -18,7 +20,10 @@ pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 /// assert!(flag.is_raised());
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct StopFlag(Arc<AtomicBool>);
+pub struct StopFlag {
+    raised: Arc<AtomicBool>,
+    ask: Option<fn() -> bool>,
+}
 
 impl StopFlag {
     /// A flag that is not raised.
@@ -26,10 +31,20 @@ impl StopFlag {
         Self::default()
     }
 
+    /// A flag that also counts as raised whenever `ask` says so, for a program with no second thread
+    /// to raise it. The work calls `ask` thousands of times a second.
+    ///
+    /// ```
+    /// assert!(toluene::engine::StopFlag::asking(|| true).is_raised());
+    /// ```
+    pub fn asking(ask: fn() -> bool) -> Self {
+        Self { ask: Some(ask), ..Self::default() }
+    }
+
     /// Asks the work that watches this flag to stop.
     pub fn raise(&self) {
         // Relaxed, here and below: the flag publishes no other data.
-        self.0.store(true, Ordering::Relaxed);
+        self.raised.store(true, Ordering::Relaxed);
     }
 
     /// Raises the flag when the guard is dropped, so that a panic too stops the other threads.
@@ -44,7 +59,7 @@ impl StopFlag {
 
     /// Whether the flag has been raised.
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.raised.load(Ordering::Relaxed) || self.ask.is_some_and(|ask| ask())
     }
 }
 

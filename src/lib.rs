@@ -8,6 +8,7 @@
 //! | [`solver`] | Proving who wins |
 //! | [`study`] | Reviewing a game, and explaining a win |
 //! | [`selfplay`] | Generating games and training data |
+//! | [`service`] | Most of the above, as requests and replies in JSON |
 //! | [`tournament`] | Matches between GTP engines |
 //!
 //! ```
@@ -63,10 +64,13 @@ mod params;
 pub mod record;
 mod search;
 pub mod selfplay;
-mod service;
+pub mod service;
+mod signature;
 pub mod solver;
 mod stop;
 pub mod study;
 #[cfg(feature = "tournament")]
 pub mod tournament;
 mod workspace;
+
+pub use signature::signature;

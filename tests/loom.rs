@@ -5,14 +5,14 @@
 
 #[path = "../src/search/arena.rs"]
 mod arena;
-#[path = "../src/search/link.rs"]
-mod link;
 #[path = "../src/search/network/node.rs"]
 mod network_node;
 #[path = "../src/search/node.rs"]
 mod node;
 #[path = "../src/search/playout/node.rs"]
 mod playout_node;
+#[path = "../src/search/status.rs"]
+mod status;
 
 mod sync {
     use std::sync::OnceLock;
@@ -77,13 +77,13 @@ mod playout {
     }
 }
 
-use link::AtomicLink;
 use loom::sync::Arc;
 use loom::thread;
 use network_node::NetworkNode;
 use node::{Node, Placement};
 use playout::Spot;
 use playout_node::{PlayoutNode, Score};
+use status::AtomicStatus;
 use toluene::board::{self, Color};
 
 /// It has four nodes in each chunk.
@@ -103,19 +103,19 @@ fn race<S: 'static, T: 'static>(shared: &Arc<S>, work: fn(&S, u16) -> T) -> [T; 
 
 /// Builds and publishes two children marked with `mark`, if the claim is won.
 fn try_expand((arena, node): &Tree, mark: u16, analysed: bool) -> bool {
-    let link = node.link().load();
-    let due = if analysed { !link.is_analysed() } else { link.block().is_none() };
-    let claimed = due && node.link().claim(link);
+    let status = node.status().load();
+    let due = if analysed { !status.is_analysed() } else { status.block().is_none() };
+    let claimed = due && node.status().claim(status);
     if claimed {
         let block = arena.allocate(2, 0).unwrap();
         arena.children(block).iter().for_each(|child| child.set_move(Spot(mark), mark));
-        node.link().publish(block, analysed);
+        node.status().publish(block, analysed);
     }
     claimed
 }
 
 fn assert_whole_if_published((arena, node): &Tree) {
-    if let Some(block) = node.link().load().block() {
+    if let Some(block) = node.status().load().block() {
         let marks: Vec<_> = arena.children(block).iter().map(|child| child.spot().0).collect();
         assert!(marks == [1, 1] || marks == [2, 2], "{marks:?}");
     }
@@ -178,7 +178,7 @@ fn an_analysed_block_is_never_replaced_by_a_plain_one() {
             assert_whole_if_published(tree);
             claimed
         });
-        assert_eq!(tree.1.link().load().is_analysed(), analysed);
+        assert_eq!(tree.1.status().load().is_analysed(), analysed);
     });
 }
 

@@ -162,7 +162,7 @@ fn a_bad_request_names_its_cause() {
         |node| json!({"action": "write", "tree": {"size": "3", "current": 0, "nodes": [{}, node]}});
     for (request, cause) in [
         (json!({"position": "", "level": 3}), "does not take `level`"),
-        (json!({"position": "", "action": "move", "level": 30}), "not '30'"),
+        (json!({"position": "", "action": "move", "level": 30}), "from 1 to 10"),
         (json!({"position": "", "action": "fly"}), "unknown variant `fly`"),
         (json!({"position": "a1", "turns": [2]}), "no turn 2"),
         (json!({"position": "a1", "turns": "some"}), "a list of numbers"),
@@ -212,4 +212,53 @@ fn each_of_many_mixed_requests_is_answered_once() {
         assert_eq!(answers.len(), COUNT);
         assert!(answers.iter().all(|(id, &is_error)| is_error == (id % 6 == 2)));
     }
+}
+
+#[test]
+fn a_search_of_some_moves_decides_no_swap() {
+    let mut service = Service::start("--swap");
+    let mut request = json!({"position": "a1", "size": 5, "allow": ["b1"]});
+    assert_eq!(service.ask(&request)["swap"], json!(null));
+    request["action"] = "move".into();
+    assert_eq!(service.ask(&request)["move"], "b1");
+}
+
+#[test]
+fn a_winning_first_move_loses_under_the_swap_rule() {
+    let mut service = Service::start("--swap");
+    for extra in [json!({}), json!({"allow": ["b2"]}), json!({"action": "move"})] {
+        let mut request = extra;
+        (request["position"], request["size"]) = (json!(""), json!(3));
+        let reply = service.ask(&request);
+        assert_eq!((&reply["proved"], &reply["win_rate"]), (&json!(true), &json!(0.0)), "{reply}");
+        assert_ne!(reply["moves"][0]["win_rate"], 1.0, "{reply}");
+    }
+}
+
+#[test]
+fn a_restricted_search_does_not_change_the_next() {
+    let mut request = json!({"position": "c2 j3 e2 f6 h2 b8 d10 j8", "size": 11, "priors": true, "simulations": 1});
+    let (plain, fresh) = (request.clone(), Service::start("").ask(&request));
+    let mut service = Service::start("");
+    request["avoid"] = json!(["a1"]);
+    service.ask(&request);
+    assert_eq!(service.ask(&plain)["priors"], fresh["priors"]);
+}
+
+#[test]
+fn another_mover_after_a_swap_gets_the_same_board() {
+    let request = json!({"position": "a3 swap-pieces", "to_move": "white", "size": "7x5"});
+    let reply = Service::start("").ask(&request);
+    assert_eq!((&reply["size"], &reply["win_rate"]), (&json!("5x7"), &json!(1.0)));
+}
+
+#[test]
+fn a_tree_whose_main_line_is_illegal_can_be_read_again() {
+    let mut service = Service::start("");
+    let nodes =
+        json!([{}, {"parent": 0, "move": ["black", "a1"]}, {"parent": 1, "move": ["white", "a1"]}]);
+    let tree = json!({"size": "5", "nodes": nodes, "current": 1});
+    let sgf = service.ask(&json!({"action": "write", "tree": tree}))["sgf"].clone();
+    let read = service.ask(&json!({"action": "read", "position": sgf}));
+    assert_eq!(read["tree"]["nodes"][3]["move"], json!(["white", "a1"]), "{read}");
 }

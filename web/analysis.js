@@ -4,7 +4,7 @@ import { winnerOf } from "./hex.js";
 import { positionText } from "./tree.js";
 
 /** @import { App } from "./app.js" */
-/** @import { Analysis, Connection, Knowledge } from "./engine.js" */
+/** @import { Analysis, Connection, Knowledge } from "./service.js" */
 
 // In seconds. A short search comes first, so that the board has numbers before any slower work.
 const GLANCE = 0.05;

@@ -4,7 +4,8 @@ import { Engine } from "./engine.js";
 import * as storage from "./storage.js";
 import { Tree, positionAt } from "./tree.js";
 
-/** @import { Loaded, Transport } from "./engine.js" */
+/** @import { Transport } from "./engine.js" */
+/** @import { Loaded } from "./service.js" */
 /** @import { Color } from "./hex.js" */
 /** @import { TreeNode } from "./tree.js" */
 
@@ -16,6 +17,7 @@ const MAX_UNDO = 100;
  * @typedef {object} Saved
  * @property {string} run The start of the server that the page last saw.
  * @property {Loaded} record
+ * @property {string} [replaced] The record that was last replaced by another, which Undo can bring back.
  * @property {typeof DEFAULTS} settings
  * @property {number} [turn] Which way round the board lies, once the user has chosen.
  * @property {Opponent} [opponent]
@@ -54,6 +56,8 @@ export class App {
     this.settings = { ...DEFAULTS, ...saved?.settings };
     this.turn = saved?.turn;
     this.opponent = saved?.opponent;
+    this.replaced = saved?.replaced;
+    this.#earlier = this.replaced ? [this.replaced] : [];
     this.tree = saved ? new Tree(saved.record) : Tree.empty(11, 11);
     this.position = positionAt(this.tree.current);
     // A record from the command line is opened once. A reload goes on from the user's changes.
@@ -84,8 +88,9 @@ export class App {
   }
 
   store() {
-    const { run, settings, turn, opponent } = this;
-    this.isStored = storage.save({ run, record: this.tree.toJSON(), settings, turn, opponent });
+    const { run, settings, turn, opponent, replaced } = this;
+    const saved = { run, record: this.tree.toJSON(), settings, turn, opponent };
+    this.isStored = storage.save({ ...saved, replaced }) || storage.save(saved);
   }
 
   /** @param {TreeNode | undefined} node */
@@ -107,9 +112,14 @@ export class App {
       this.fail(error);
       return false;
     }
-    [this.#earlier, this.#undone] = [[...this.#earlier.slice(1 - MAX_UNDO), before], []];
+    this.remember(before);
     this.go(this.tree.current);
     return true;
+  }
+
+  /** Makes the record, as it is or as it was `before`, a step that Undo goes back to. */
+  remember(before = JSON.stringify(this.tree)) {
+    [this.#earlier, this.#undone] = [[...this.#earlier.slice(1 - MAX_UNDO), before], []];
   }
 
   /**
@@ -117,11 +127,16 @@ export class App {
    * @param {Opponent} [opponent]
    */
   open(tree, opponent) {
+    if (this.tree.root.children.length > 0 || this.position.stones.size > 0) this.replaced = JSON.stringify(this.tree);
     this.edit(() => ([this.tree, this.opponent] = [tree, opponent]));
   }
 
   get canUndo() {
     return this.#earlier.length > 0;
+  }
+
+  get canRedo() {
+    return this.#undone.length > 0;
   }
 
   undo() {

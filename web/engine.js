@@ -1,42 +1,13 @@
 // The page's one way to the engine: requests and replies in JSON, as docs/service.md has them.
 
-/** @import { Color, Worth } from "./hex.js" */
-/** @import { Outline } from "./tree.js" */
+/** @import { Replies, Requests } from "./service.js" */
 
 /**
  * Carries lines to an engine and back, over a socket or to a worker.
  * @callback Transport
  * @param {(line: string) => void} onLine
- * @param {(isReady: boolean) => void} onState Called whenever the engine comes or goes.
+ * @param {(isReady: boolean, cause?: string) => void} onState Called whenever the engine comes or goes.
  * @returns {(line: string) => void} Sends a line.
- */
-/** @typedef {Worth & {move: string, visits: number, line: string[]}} WeighedMove */
-/**
- * @typedef {Worth & {to_move: Color, simulations: number, seconds: number, moves: WeighedMove[],
- *   swap?: Worth, swap_map?: (Worth & {move: string})[]}} Analysis
- */
-/** @typedef {{dead: string[], captured: Record<Color, string[]>, must_play: string[] | null}} Knowledge */
-/**
- * @typedef {{winner: Color, key: string | null, carrier: string[], parts: string[][],
- *   pairs: string[][], answers: string[][]}} Connection
- */
-/** @typedef {Worth & {move: string, line: string[]}} Line */
-/**
- * @typedef {{number: number, color: Color, move: string, black_win_rate: number, proved: boolean,
- *   loss: number, mistake: boolean, best: Line | null, reply: Line | null}} ReviewedMove
- */
-/** @typedef {{black: string, white: string, result: string}} Players */
-/** @typedef {Players & {size: string, comment: string, moves: ReviewedMove[]}} Review */
-/** @typedef {Players & {tree: Outline, left_out?: string | null}} Loaded */
-/**
- * @typedef {object} Replies
- * @property {Analysis} analyze
- * @property {Knowledge} knowledge
- * @property {Connection} explain
- * @property {Worth & {move: string}} move
- * @property {Review} review
- * @property {Loaded} read
- * @property {{sgf: string, link: string}} write
  */
 
 export class Engine {
@@ -58,9 +29,10 @@ export class Engine {
       const reply = JSON.parse(line);
       this.#waiting.get(reply.id)?.(reply);
     };
-    this.#send = transport(onLine, (isReady) => {
+    this.#send = transport(onLine, (isReady, cause) => {
       [this.isReady, this.isGone] = [isReady, !isReady];
-      for (const take of [...this.#waiting.values()]) take({ error: "the engine is gone" });
+      const error = cause ? `the engine is gone: ${cause}` : "the engine is gone";
+      for (const take of [...this.#waiting.values()]) take({ error });
       onState();
     });
   }
@@ -69,7 +41,7 @@ export class Engine {
    * The final reply. It fails with the engine's message, or with the signal's reason.
    * @template {keyof Replies} A
    * @param {A} action
-   * @param {object} fields
+   * @param {Requests[A]} fields
    * @param {AbortSignal} [signal] Cancels the request.
    * @param {(partial: any) => void} [onPartial]
    * @returns {Promise<Replies[A]>}

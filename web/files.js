@@ -1,6 +1,7 @@
 // Starting, opening and saving records.
 
 import { find, html, onClick } from "./dom.js";
+import { shared } from "./host.js";
 import { Tree } from "./tree.js";
 
 /** @import { App } from "./app.js" */
@@ -15,8 +16,9 @@ const MAX_BYTES = 8 << 20;
 async function openRecord(app, source, game = 1) {
   try {
     if (new Blob([source]).size > MAX_BYTES) throw new Error("a record may have 8 MiB at most");
-    const bytes = source instanceof File ? new Uint8Array(await source.arrayBuffer()) : undefined;
-    const given = bytes ? { bytes: Array.from(bytes, (it) => String.fromCharCode(it)).join("") } : { position: source };
+    const given = source instanceof File
+      ? { bytes: Array.from(new Uint8Array(await source.arrayBuffer()), (it) => String.fromCharCode(it)).join("") }
+      : { position: source };
     const loaded = await app.engine.ask("read", { ...given, game: game > 1 ? game : undefined });
     app.open(new Tree(loaded));
     if (loaded.left_out) app.tell(`This is only a part of what was given. Its ${loaded.left_out} are not loaded.`);
@@ -35,7 +37,7 @@ async function saveRecord(app) {
 
 /** @param {App} app */
 async function copyLink(app) {
-  const { link } = await app.engine.ask("write", { tree: app.tree.toJSON().tree });
+  const link = shared((await app.engine.ask("write", { tree: app.tree.toJSON().tree })).link);
   app.tell(link);
   await navigator.clipboard.writeText(link).then(() => app.tell(`Copied: ${link}`), () => {});
 }
@@ -65,6 +67,16 @@ export function attachFiles(app) {
   });
   onClick("save", () => saveRecord(app).catch((error) => app.fail(error)));
   onClick("link", () => copyLink(app).catch((error) => app.fail(error)));
+
+  // The address may name a position, as HexWorld's do. It is opened once, so a reload keeps later work.
+  const openAddress = () => {
+    const { hash } = location;
+    if (!hash || !app.engine.isReady) return;
+    history.replaceState(null, "", location.pathname + location.search);
+    openRecord(app, `https://hexworld.org/board/${hash}`);
+  };
+  addEventListener("hashchange", openAddress);
+  app.on("position", openAddress);
 
   /** @type {(event: Event, data: DataTransfer | null) => void} */
   const receive = (event, data) => {

@@ -2,7 +2,7 @@
 
 import { shape } from "./dom.js";
 
-/** @import { ReviewedMove } from "./engine.js" */
+/** @import { ReviewedMove } from "./service.js" */
 
 const MARGIN = 7;
 

@@ -20,6 +20,8 @@ function moveCursor(app, [right, down]) {
   const centre = [position.width, position.height].map((side) => Math.floor(side / 2));
   const [column, row] = focus.cell ? placeOf(focus.cell).map((it, axis) => it + [right, down][axis]) : centre;
   if (!isOnBoard(position, column, row)) return;
+  // Enter goes to the board only while no control has the focus.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   app.focus = { cell: cellAt(column, row) };
   part("cursor").textContent = `${app.focus.cell}, ${position.stones.get(cellAt(column, row)) ?? "empty"}`;
   app.draw();
@@ -45,7 +47,7 @@ function changeVariation(app, step) {
 function actionOf(app, { key, shiftKey, ctrlKey, metaKey, altKey, target }, choose) {
   const [control, step] = [CONTROLS[key], CURSOR_STEPS[key]];
   if (ctrlKey || metaKey) {
-    if (key.toLowerCase() === "z") return () => (shiftKey ? app.redo() : app.undo());
+    if (key.toLowerCase() === "z") return () => part(shiftKey ? "redo" : "undo").click();
     return key === "s" ? () => part("save").click() : undefined;
   }
   if (altKey) return undefined;
@@ -54,7 +56,14 @@ function actionOf(app, { key, shiftKey, ctrlKey, metaKey, altKey, target }, choo
   if (step) return () => changeVariation(app, step[1]);
   if (key === "/") return () => part("typed").focus();
   const isOnControl = target instanceof Element && target.matches("button, input");
-  if (key === "Enter" && app.focus.cell) return () => choose(app.focus.cell);
+  const { cell } = app.focus;
+  if (key === "Enter" && cell && !isOnControl) {
+    return () => {
+      choose(cell);
+      app.focus = { cell };
+      app.draw();
+    };
+  }
   return key === " " && !isOnControl ? () => choose() : undefined;
 }
 

@@ -5,16 +5,16 @@ import { App } from "./app.js";
 import { attachBoard } from "./board-view.js";
 import { find, onClick, part, say } from "./dom.js";
 import { attachFiles } from "./files.js";
-import { COLORS, capital, other, winnerOf } from "./hex.js";
+import { COLORS, capital, other } from "./hex.js";
+import { start, transport } from "./host.js";
 import { attachKeyboard } from "./keyboard.js";
 import { attachMoveList } from "./move-list.js";
 import { EnginePlayer } from "./opponent.js";
 import { attachPanel } from "./panel.js";
 import { Reviewer } from "./review.js";
-import { overSocket } from "./socket.js";
 import { legalChildren, swappableStone } from "./tree.js";
 
-const app = new App(overSocket, await (await fetch("start.json")).json());
+const app = new App(transport, start);
 const live = new LiveAnalysis(app);
 const reviewer = new Reviewer(app);
 const enginePlayer = new EnginePlayer(app);
@@ -23,8 +23,8 @@ const tool = find("tool", HTMLSelectElement);
 /** @param {string} move */
 function play(move) {
   if (reviewer.isDrilling) reviewer.judge(move);
-  else if (enginePlayer.isToMove) app.tell("It is the engine's turn.");
-  else if (winnerOf(app.position)) app.tell("The game is over.");
+  else if (app.tree.winner) app.tell("The game is over.");
+  else if (enginePlayer.isToMove) app.tell("It is the engine's turn. Step forward, or take a move back.");
   else if (app.edit(() => app.tree.play(move))) enginePlayer.answer();
 }
 
@@ -53,10 +53,11 @@ const controls = {
   last: [() => app.go(app.tree.line().at(-1)), () => legalChildren(app.tree.current)[0]],
   swap: [() => play("swap-pieces"), () => app.settings.swapRule && swappableStone(app.tree.current)],
   turn: [() => app.edit(() => app.tree.setUp(undefined, other(app.position.toMove))), () => !app.opponent],
-  undo: [() => app.undo(), () => app.canUndo],
+  undo: [() => (app.opponent ? part("take-back").click() : app.undo()), () => app.canUndo],
+  redo: [() => app.redo(), () => app.canRedo && !app.opponent],
   delete: [() => app.edit(() => app.tree.remove()), () => app.tree.current.parent],
   promote: [() => app.edit(() => app.tree.promote()), () => app.tree.current.parent],
-  resign: [() => play("resign"), () => !enginePlayer.isToMove],
+  resign: [() => play("resign"), () => !enginePlayer.isToMove && !app.tree.winner],
 };
 for (const [id, [action, isUsable]] of Object.entries(controls)) {
   onClick(id, action);

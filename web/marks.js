@@ -4,7 +4,7 @@ import { COLORS, chainOf, isCell, other, percent, placeOf } from "./hex.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Color, Position, Worth } from "./hex.js" */
-/** @import { Connection, Knowledge, WeighedMove } from "./engine.js" */
+/** @import { Connection, Knowledge, WeighedMove } from "./service.js" */
 
 /** A move is not drawn if the most searched has this many times its visits. */
 const NOISE = 100;

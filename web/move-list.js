@@ -55,9 +55,14 @@ function listTree(app) {
 /** @param {App} app */
 export function attachMoveList(app) {
   const [list, comment] = [part("moves"), find("comment", HTMLTextAreaElement)];
+  // All that is typed at one go is one step for Undo.
+  let isRemembered = false;
+  comment.addEventListener("blur", () => (isRemembered = false));
   comment.addEventListener("input", () => {
+    if (!isRemembered) app.remember();
+    isRemembered = true;
     app.tree.current.data.comment = comment.value;
-    app.store();
+    app.refresh();
   });
   app.on("position", () => {
     const hadFocus = list.contains(document.activeElement);

@@ -1,7 +1,7 @@
 // A game against the engine.
 
 import { find, onClick, part, say } from "./dom.js";
-import { other, winnerOf } from "./hex.js";
+import { other } from "./hex.js";
 import { pathTo, positionText } from "./tree.js";
 
 /** @import { App } from "./app.js" */
@@ -55,8 +55,7 @@ export class EnginePlayer {
   /** Whether the move on the board is the engine's to make. */
   get isToMove() {
     const { opponent, position, tree } = this.app;
-    const isOver = winnerOf(position) || tree.current.data.move?.[1] === "resign";
-    return opponent?.color === position.toMove && !isOver;
+    return opponent?.color === position.toMove && !tree.winner;
   }
 
   /** Lets the engine move, if it is its turn. */

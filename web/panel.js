@@ -1,20 +1,19 @@
 // The analysis in words: the verdict, the list of the best moves, and the settings.
 
 import { button, find, html, part, say } from "./dom.js";
-import { capital, chance, other, percent, winnerOf } from "./hex.js";
+import { capital, chance, percent } from "./hex.js";
 import { notable } from "./marks.js";
 
 /** @import { LiveAnalysis } from "./analysis.js" */
 /** @import { App } from "./app.js" */
-/** @import { WeighedMove } from "./engine.js" */
+/** @import { WeighedMove } from "./service.js" */
 
 const ROWS = 5;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** @type {(app: App, live: LiveAnalysis) => string} */
 function verdict({ position, tree, settings, opponent }, { found: { analysis } }) {
-  const [color, last] = tree.current.data.move ?? [];
-  const winner = winnerOf(position) ?? (color && last === "resign" ? other(color) : undefined);
+  const { winner } = tree;
   const turn = `${capital(position.toMove)} to move`;
   if (winner) return `${capital(winner)} has won.`;
   if (!analysis) return settings.analyse || opponent ? `${turn}.` : `${turn}. The analysis is off.`;
@@ -28,7 +27,7 @@ function verdict({ position, tree, settings, opponent }, { found: { analysis } }
 function effort({ found: { analysis }, isRunning }) {
   if (!analysis || analysis.swap_map) return "";
   if (!analysis.proved) return `${COMPACT.format(analysis.simulations)} simulations`;
-  if (analysis.win_rate < 0.5) return "Every move loses. The cross holds out longest.";
+  if (analysis.win_rate < 0.5) return "Every stone loses. The cross holds out longest.";
   const wins = analysis.moves.filter((one) => one.proved && one.win_rate > 0.5).length;
   return `${wins} winning ${wins === 1 ? "move" : "moves"}${isRunning ? " so far" : " in all"}`;
 }
@@ -71,7 +70,8 @@ export function attachPanel(app, live, play) {
     const { analysis } = live.found;
     say("verdict", verdict(app, live));
     say("effort", effort(live));
-    const rate = analysis && (analysis.to_move === "black" ? analysis.win_rate : 1 - analysis.win_rate);
+    const best = Math.max(analysis?.win_rate ?? 0, analysis?.swap?.win_rate ?? 0);
+    const rate = analysis && (analysis.to_move === "black" ? best : 1 - best);
     part("balance").style.setProperty("--black", `${100 * (rate ?? 0.5)}%`);
     part("balance").classList.toggle("unknown", !analysis);
     listed = analysis?.swap_map ? analysis.moves : notable(analysis?.moves ?? []);

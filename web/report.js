@@ -7,7 +7,7 @@ import { isCell, other } from "./hex.js";
 import { markLastMove, markLine } from "./marks.js";
 
 /** @import { Color } from "./hex.js" */
-/** @import { Review } from "./engine.js" */
+/** @import { Review } from "./service.js" */
 /**
  * The position before the first move or after one, and the words about that move.
  * @typedef {{width: number, height: number, black: string[], white: string[], standing: string | null,

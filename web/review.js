@@ -6,7 +6,7 @@ import { capital, chance, isCell } from "./hex.js";
 import { positionText } from "./tree.js";
 
 /** @import { App } from "./app.js" */
-/** @import { Line } from "./engine.js" */
+/** @import { Line } from "./service.js" */
 /** @import { TreeNode } from "./tree.js" */
 
 const SECONDS_TO_JUDGE = 1;
@@ -64,21 +64,19 @@ export class Reviewer {
     const { app } = this;
     const { signal } = (this.#reviewing = new AbortController());
     const [line, bar] = [app.tree.line(), find("review-progress", HTMLProgressElement)];
-    const nodes = line.map(({ data }, index) => ({ ...data, parent: Math.max(index - 1, 0) }));
     app.holds.add("review");
     [bar.hidden, bar.value] = [false, 0];
     say("review", "Stop");
     app.refresh();
     try {
-      const { sgf } = await app.engine.ask("write", { tree: { size: app.tree.size, nodes, current: 0 } });
-      const time = Number(find("review-time", HTMLSelectElement).value);
-      const request = { position: sgf, time, swap: app.settings.swapRule, progress: 0.1 };
-      const review = await app.engine.ask("review", request, signal, (it) => (bar.value = it.done / it.positions));
-      // The engine's game begins after the last set-up, so its moves are the last of the line.
       const moves = line.filter(isMove);
-      for (const [index, one] of review.moves.entries()) {
-        const node = moves[moves.length - review.moves.length + index];
-        node.data.review = { ...one, number: moves.indexOf(node) + 1 };
+      // The engine's game begins after the last set-up, so each stretch between set-ups is a review.
+      for (let left = moves.length; left > 0; ) {
+        const stretch = line.slice(0, line.indexOf(moves[left - 1]) + 1);
+        const reviewed = await this.#reviewEnd(stretch, signal, (share) => (bar.value = share));
+        if (left === moves.length) app.remember();
+        left -= Math.max(reviewed.length, 1);
+        for (const [index, one] of reviewed.entries()) moves[left + index].data.review = { ...one, number: left + index + 1 };
       }
     } catch (error) {
       app.fail(error);
@@ -87,6 +85,21 @@ export class Reviewer {
     say("review", "Review this line");
     app.holds.delete("review");
     app.refresh();
+  }
+
+  /**
+   * The review of the moves that follow the last set-up in `line`.
+   * @param {TreeNode[]} line
+   * @param {AbortSignal} signal
+   * @param {(share: number) => void} onProgress
+   */
+  async #reviewEnd(line, signal, onProgress) {
+    const { engine, tree, settings } = this.app;
+    const nodes = line.map(({ data }, index) => ({ ...data, parent: Math.max(index - 1, 0) }));
+    const { sgf } = await engine.ask("write", { tree: { size: tree.size, nodes, current: 0 } });
+    const time = Number(find("review-time", HTMLSelectElement).value);
+    const request = { position: sgf, time, swap: settings.swapRule, progress: 0.1 };
+    return (await engine.ask("review", request, signal, (it) => onProgress(it.done / it.positions))).moves;
   }
 
   /**
@@ -144,7 +157,7 @@ export class Reviewer {
     const { signal } = (this.#judging = new AbortController());
     if (!best || move === played) return say("drill-text", `${move} is the move of the game. Try again.`);
     if (move === best.move) return say("drill-text", `Right: ${move} gives ${chance(best)}.`);
-    if (!isCell(move)) return say("drill-text", "That is not it. Try again.");
+    if (!isCell(move) || app.position.stones.has(move)) return say("drill-text", "That is not it. Try again.");
     say("drill-text", `Weighing ${move}…`);
     try {
       const request = { position: positionText(app.tree.current), allow: [move], time: SECONDS_TO_JUDGE };

@@ -25,6 +25,8 @@ export const load = () => loadFrom("sessionStorage") ?? loadFrom("localStorage")
 export function save(saved) {
   const text = JSON.stringify({ version: VERSION, ...saved });
   try {
+    // An idle tab must not replace the later work of another.
+    if (sessionStorage.getItem(KEY) === text && localStorage.getItem(KEY)) return true;
     sessionStorage.setItem(KEY, text);
     localStorage.setItem(KEY, text);
     return true;

@@ -3,23 +3,12 @@
 // Each node has the change that it makes to the board. The engine works that out for what it reads,
 // so only the moves that are made here need rules.
 
-import { COLORS, cellAt, isCell, isOnBoard, other, placeOf } from "./hex.js";
+import { COLORS, cellAt, isCell, isOnBoard, other, placeOf, winnerOf } from "./hex.js";
 
 /** @import { Color, Position } from "./hex.js" */
-/** @import { Loaded, Players, ReviewedMove } from "./engine.js" */
+/** @import { Change, Loaded, Outline, OutlineNode, Players, ReviewedMove } from "./service.js" */
 
-/** @typedef {[string, Color | null]} Change */
-/**
- * @typedef {object} NodeData
- * @property {[Color, string]} [move]
- * @property {Change[]} [stones]
- * @property {Color} [turn]
- * @property {string} [comment]
- * @property {{width: number, height: number, changes: Change[], to_move: Color}} [after]
- *   It is missing if the node is illegal.
- * @property {ReviewedMove} [review]
- */
-/** @typedef {{size: string, nodes: (NodeData & {parent: number})[], current: number}} Outline */
+/** @typedef {OutlineNode & {review?: ReviewedMove}} NodeData */
 /** @typedef {{data: NodeData, parent?: TreeNode, children: TreeNode[]}} TreeNode */
 
 /**
@@ -171,6 +160,12 @@ export class Tree {
       change ? [...changes.filter(([cell]) => cell !== change[0]), change] : changes;
     data.after = { width, height, changes: changed(data.after?.changes), to_move: turn };
     [data.stones, data.turn] = [changed(data.stones), turn];
+  }
+
+  /** Who has won at the current node, by a chain or by a resignation. */
+  get winner() {
+    const [color, move] = this.current.data.move ?? [];
+    return color && move === "resign" ? other(color) : winnerOf(positionAt(this.current));
   }
 
   /** Removes the current node with all below it. */

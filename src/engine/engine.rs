@@ -113,8 +113,11 @@ impl Engine {
         if rules.allow_swap && game.can_be_swapped(color) {
             question.goal = Goal::EvenOpening;
         }
-        let mut may_swap = rules.allow_swap && game.can_swap(color);
-        let (mut limits, level) = (request.start(&self.settings.limits), Level::of(play.level));
+        // A search of some moves does not say what staying is worth, and the caller wants one of them.
+        let mut may_swap =
+            rules.allow_swap && game.can_swap(color) && question.restriction.is_none();
+        let level = request.level.unwrap_or(play.level);
+        let (mut limits, level) = (request.start(&self.settings.limits), Level::of(level));
         let is_strongest = level.is_none() && rules.player == Player::Mcts;
         if is_strongest && book.use_book && question.restriction.is_none() {
             if let Some(decision) = self.book_player().choose(&question, may_swap, &limits) {

@@ -87,7 +87,7 @@ impl Level {
         // The Gumbel-max trick. A first visit says no more of a move than its prior does.
         let mut score = |one: &Candidate| {
             let weight = one.visits.saturating_sub(1) as f64 + f64::from(one.prior);
-            weight.ln() / self.temperature - (-rng.random::<f64>().ln()).ln()
+            libm::log(weight) / self.temperature - libm::log(-libm::log(rng.random()))
         };
         open.map(|one| (score(one), one)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
     }

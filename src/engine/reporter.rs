@@ -1,6 +1,8 @@
 //! Tells an observer how a search or a solve is going, at a steady rate.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::control::PROGRESS_INTERVAL;
 

@@ -41,6 +41,7 @@ pub struct Request<'a> {
     budget: Option<Budget>,
     simulations: Option<u64>,
     open_ended: bool,
+    pub(super) level: Option<u64>,
     moves: CellSet,
     observer: Option<&'a mut dyn FnMut(&Report)>,
     progress_interval: Option<Duration>,
@@ -96,6 +97,15 @@ impl<'a> Request<'a> {
     /// Sets the time from one call of the observer to the next.
     pub fn progress_interval(self, interval: Duration) -> Self {
         Self { progress_interval: Some(interval), ..self }
+    }
+
+    /// Chooses a move at this level, in place of the engine's own.
+    pub(crate) fn level(self, level: u64) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.control.should_stop()
     }
 
     /// The moves that the search must keep to, if the request names any of the `empty` cells.

@@ -21,6 +21,8 @@ pub struct Searcher {
     pub network: Network,
     /// The trees, and the `max_memory` that they were made for.
     trees: Option<(Trees, u64)>,
+    /// Whether the last root was left unfilled to keep the caller's moves open.
+    is_unfilled: bool,
 }
 
 enum Trees {
@@ -39,7 +41,7 @@ pub struct Tools<'a> {
 
 impl Searcher {
     pub fn new(network: Network) -> Self {
-        Self { network, trees: None }
+        Self { network, trees: None, is_unfilled: false }
     }
 
     pub fn search(
@@ -81,6 +83,9 @@ impl Searcher {
         mover: Color,
         filled: &Board,
     ) -> Option<Board> {
+        if self.is_unfilled {
+            return None;
+        }
         let stones = filled.occupied();
         match &self.trees.as_ref()?.0 {
             // Under the network a few more filled cells are worth less than the subtrees.
@@ -103,6 +108,7 @@ impl Searcher {
 
     fn plant(&mut self, root: &Root, tools: &mut Tools<'_>, control: &Control) {
         let (params, stop) = (tools.params, &control.share(REUSE_TIME_SHARE));
+        self.is_unfilled = root.is_restricted && root.position.filled == root.position.real;
         match fit(&mut self.trees, &params.tree) {
             Trees::Network(search) => {
                 let inference = &mut tools.workspaces[0].inference;
@@ -115,7 +121,8 @@ impl Searcher {
 
     fn grow(&mut self, root: &Root, tools: &mut Tools<'_>, limits: &mut Limits<'_>) -> Outcome {
         let (params, salt) = (tools.params, tools.rng.next_u64());
-        let (prover, virtual_loss) = (params.prover(tools.dfpn), params.tree.virtual_loss);
+        let prover = params.prover(tools.dfpn);
+        let virtual_loss = params.tree.virtual_loss && params.cpu.num_threads > 1;
         let threads = Threads::new(limits);
         let stop = threads.control();
         match &*fit(&mut self.trees, &params.tree) {
@@ -138,7 +145,6 @@ impl Searcher {
             }
             Trees::Playouts(trees) => {
                 let run = Run::new(trees.tree(), root, prover, limits.simulations);
-                let virtual_loss = virtual_loss && params.cpu.num_threads > 1;
                 threads.run(&run, tools, limits, |rng| {
                     let mut walker = Walker::new(&run, &params.playout, virtual_loss, rng, stop);
                     move |budget, workspace: &mut Workspace| walker.simulate(budget, workspace)

@@ -1,10 +1,11 @@
 //! The threads of one tree search. The calling thread searches too, watches the clock and reports.
 
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use web_time::Instant;
 
 use super::Report;
 use super::limits::Limits;

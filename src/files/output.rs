@@ -131,20 +131,28 @@ impl Draft {
 
     pub fn commit(mut self) -> io::Result<()> {
         self.file.as_file().sync_all()?;
+        // A rename would part the file from its other names.
         if !has_hard_links(&self.target) {
-            return Ok(self.file.persist(&self.target).map(drop)?);
+            match self.file.persist(&self.target) {
+                Ok(_) => return Ok(()),
+                // Windows renames nothing onto a file that is open, but may let it be rewritten.
+                Err(failure) if cfg!(windows) => self.file = failure.file,
+                Err(failure) => return Err(failure.error),
+            }
         }
-        // A rename would part the file from its other names. The draft outlives a failed copy.
+        self.rewrite_target().map_err(|error| {
+            self.file.disable_cleanup(true);
+            let draft = self.file.path().display();
+            io::Error::other(format!("{error}; the new contents are in '{draft}'"))
+        })
+    }
+
+    fn rewrite_target(&mut self) -> io::Result<()> {
         let mut target = File::options().write(true).open(&self.target)?;
         self.file.rewind()?;
-        let copied = io::copy(self.file.as_file_mut(), &mut target);
-        copied.and_then(|length| target.set_len(length)).and_then(|()| target.sync_all()).map_err(
-            |error| {
-                self.file.disable_cleanup(true);
-                let draft = self.file.path().display();
-                io::Error::other(format!("{error}; the new contents are in '{draft}'"))
-            },
-        )
+        let length = io::copy(self.file.as_file_mut(), &mut target)?;
+        target.set_len(length)?;
+        target.sync_all()
     }
 }
 

@@ -86,7 +86,7 @@ fn table() -> Vec<Command> {
         command("lz-analyze [COLOR] [INTERVAL] [OPTION...]", kata_analysis::analyze, "The same with win rates and priors in ten-thousandths.").searches(),
         command("kata-genmove_analyze [COLOR] [INTERVAL] [OPTION...]", kata_analysis::genmove, "`genmove` with such a stream, which ends in `play MOVE`.").searches(),
         command("lz-genmove_analyze [COLOR] [INTERVAL] [OPTION...]", kata_analysis::genmove, "The same in the form of `lz-analyze`.").searches(),
-        command("stop", |_, _| DONE, "Does nothing but end a stream, as any command does."),
+        command("stop", |_, _| DONE, "Does nothing but end `kata-analyze` or `lz-analyze`, as any command does."),
         command("genmove_debug COLOR", kata::genmove_debug, "`genmove`, with a summary of the search on standard error.").searches(),
         command("kata-raw-nn SYMMETRY", kata::raw_network, "The network's value and policy for the player to move. An odd SYMMETRY turns the board; `all` gives all eight."),
         command("kata-set-param NAME VALUE", kata::set_param, "Changes a parameter of KataGo's, or a setting by its key."),

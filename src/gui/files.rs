@@ -8,8 +8,8 @@ macro_rules! embedded {
 
 const FILES: &[(&str, &str)] = embedded!(
     "index.html" "style.css" "analysis.js" "app.js" "board.js" "board-view.js" "dom.js" "engine.js" "files.js"
-    "graph.js" "hex.js" "keyboard.js" "main.js" "marks.js" "move-list.js" "opponent.js" "panel.js"
-    "review.js" "socket.js" "storage.js" "tree.js"
+    "graph.js" "hex.js" "host.js" "keyboard.js" "main.js" "marks.js" "move-list.js" "opponent.js" "panel.js"
+    "review.js" "storage.js" "tree.js"
 );
 
 /// The media type and the text of the file at an address's `path`.

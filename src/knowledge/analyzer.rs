@@ -4,7 +4,7 @@ use super::resistance::Circuit;
 use super::symmetry::needless_moves;
 use super::{Analysis, Choices, Proof, Verdict};
 use crate::board::{Board, Cell, CellSet, Color};
-use crate::knowledge::connect::{Connections, Effort, Goal, Point, TEMPLATES, Template, Threats};
+use crate::knowledge::connect::{Connections, Effort, Point, TEMPLATES, Template, Threats, Until};
 use crate::knowledge::inferior::{
     Decomposition, End, FillIn, FillKind, Inferior, Pruned, Pruning, star_dominations,
 };
@@ -104,10 +104,10 @@ impl Analyzer {
             return Ok(Some(Proof::new(fill, winner, CellSet::EMPTY, None)));
         }
         for &color in colors {
-            let goal = if color == mover { Goal::Semi } else { Goal::Full };
+            let until = if color == mover { Until::Semi } else { Until::Full };
             let connections = &mut self.connections[color];
-            connections.build(&fill.board, &self.inferior, goal, effort, stop).ok_or(Stopped)?;
-            if goal == Goal::Semi
+            connections.build(&fill.board, &self.inferior, until, effort, stop).ok_or(Stopped)?;
+            if until == Until::Semi
                 && let Some(semi) = connections.winning_semi()
             {
                 return Ok(Some(Proof::new(fill, color, semi.carrier, Some(semi.key))));
@@ -160,7 +160,7 @@ impl Analyzer {
     /// Builds all connections of both colours on `board` as it is, decided or not.
     pub fn survey(&mut self, board: &Board, stop: &dyn Stop) -> Option<()> {
         let build = |connections: &mut Connections| {
-            connections.build(board, &self.inferior, Goal::Everything, Effort::Quick, stop)
+            connections.build(board, &self.inferior, Until::Everything, Effort::Quick, stop)
         };
         self.connections.iter_mut().try_for_each(build)
     }

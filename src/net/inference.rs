@@ -7,7 +7,7 @@ use std::array::from_fn;
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
 use super::frame::{Frame, SLOTS};
-use super::kernels::{GROUP, Job, Kernel, MAX_ACTIVATION};
+use super::kernels::{GROUP, Job, Kernel, MAX_ACTIVATION, Scratch};
 use super::layers::{Convolution, Floats, low_byte};
 use super::network::{Block, Network, Weights};
 use super::planes::Inputs;
@@ -40,7 +40,7 @@ impl Evaluation {
         let highest = priors.iter().map(|&(_, logit)| logit).fold(f32::MIN, f32::max);
         let mut total = 0.0;
         for (_, weight) in &mut *priors {
-            *weight = (*weight - highest).exp();
+            *weight = libm::expf(*weight - highest);
             total += *weight;
         }
         for (_, weight) in priors {
@@ -62,6 +62,7 @@ struct Buffers {
     sums_and_trunk: Vec<CacheLine>,
     pooled: Vec<Floats>,
     dense: Vec<Floats>,
+    scratch: Scratch,
 }
 
 /// Room for the numbers of a group, which are slow to reach if they straddle two lines.
@@ -117,11 +118,12 @@ struct Pass<'a> {
     /// Each channel's mean over the board, and then its maximum.
     pooled: &'a mut Vec<Floats>,
     dense: &'a mut Vec<Floats>,
+    scratch: &'a mut Scratch,
 }
 
 impl<'a> Pass<'a> {
     fn new(kernel: Kernel, frame: &'a Frame, groups: usize, buffers: &'a mut Buffers) -> Self {
-        let Buffers { activations, sums_and_trunk, pooled, dense } = buffers;
+        let Buffers { activations, sums_and_trunk, pooled, dense, scratch } = buffers;
         activations.clear();
         activations.resize((frame.size.height() + 2) * frame.stride() * groups, [0; _]);
         let lines = frame.slots.len() * groups;
@@ -129,12 +131,12 @@ impl<'a> Pass<'a> {
         let (sums, trunk) = sums_and_trunk.split_at_mut(lines);
         trunk.fill(CacheLine::zeroed());
         let (sums, trunk) = (cast_slice_mut(sums), cast_slice_mut(trunk));
-        Self { kernel, frame, groups, activations, sums, trunk, pooled, dense }
+        Self { kernel, frame, groups, activations, sums, trunk, pooled, dense, scratch }
     }
 
     #[inline(always)]
     fn stem(&mut self, stem: &Convolution, planes: &[u8]) {
-        self.kernel.convolve(&job(self.frame, stem, planes), self.sums);
+        self.kernel.convolve(&job(self.frame, stem, planes), self.scratch, self.sums);
         add_sums(self.trunk, self.sums, &stem.output_scales, &stem.biases);
     }
 
@@ -150,7 +152,7 @@ impl<'a> Pass<'a> {
                 activations[usize::from(slot) * groups + group] = activate(trunk[group], &scales);
             }
         }
-        self.kernel.convolve(&job(frame, first, activations.as_flattened()), sums);
+        self.kernel.convolve(&job(frame, first, activations.as_flattened()), self.scratch, sums);
 
         let scales = second.input_scales.as_chunks().0;
         for (group, &scales) in scales.iter().enumerate() {
@@ -168,7 +170,7 @@ impl<'a> Pass<'a> {
         for &(slot, group) in stones {
             activations[usize::from(slot) * groups] = maxima[usize::from(group)];
         }
-        self.kernel.convolve(&job(frame, second, activations.as_flattened()), sums);
+        self.kernel.convolve(&job(frame, second, activations.as_flattened()), self.scratch, sums);
 
         if let Some(pool) = pool {
             pool_board(pooled, frame.slots.len(), groups, |cell, group| {
@@ -196,7 +198,7 @@ impl<'a> Pass<'a> {
         });
         weights.value_hidden.apply(pooled.as_flattened(), dense);
         let logit = rectified_dot(dense, weights.value.as_chunks().0) + weights.value_bias;
-        1.0 / (1.0 + (-logit).exp())
+        1.0 / (1.0 + libm::expf(-logit))
     }
 
     #[inline(always)]

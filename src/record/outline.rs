@@ -3,6 +3,8 @@
 //! Each node comes with the change that it makes to the board, so that program needs no rule about
 //! set-up, turns or the two meanings of a swap.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Record;
@@ -12,6 +14,7 @@ use crate::board::{Board, Cell, Color, Game, Size};
 
 /// A page with more nodes would be too slow to use.
 const MAX_NODES: usize = 50_000;
+const MAX_SPELT_COMMENT: usize = 100;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Outline {
@@ -81,34 +84,29 @@ impl Outline {
         let (tree, line) = record.tree_with_game();
         check_count(tree.nodes.len())?;
         let (mut nodes, mut current) = (Vec::new(), 0);
-        let mut pending = vec![(Tree::ROOT, 0, Some(Replay::new(tree.size)))];
+        let mut pending = vec![(Tree::ROOT, 0, Some(Rc::new(Replay::new(tree.size))))];
         while let Some((number, parent, replay)) = pending.pop() {
             let (node, index) = (&tree[number], nodes.len());
             let mut after = None;
-            let mut replay = replay.and_then(|mut replay| {
+            let replay = replay.and_then(|shared| {
+                let mut replay = Rc::unwrap_or_clone(shared);
                 let before = *replay.game.board();
                 replay.enter(&tree, number, true).ok()?;
                 after = Some(After::new(&before, &replay));
-                Some(replay)
+                Some(Rc::new(replay))
             });
             nodes.push(OutlineNode { parent, after, ..OutlineNode::of(node) });
             if line.last() == Some(&number) {
                 current = index;
             }
-            for (rank, &child) in node.children.iter().enumerate().rev() {
-                pending.push((
-                    child,
-                    index,
-                    if rank == 0 { replay.take() } else { replay.clone() },
-                ));
-            }
+            pending.extend(node.children.iter().rev().map(|&child| (child, index, replay.clone())));
         }
         Ok(Self { size: tree.size.to_string(), nodes, current })
     }
 
     /// The SGF of the whole tree, and the game that leads to the current node.
     pub fn write(&self) -> Result<(String, Game), String> {
-        let tree = self.tree()?;
+        let mut tree = self.tree()?;
         let upwards = |&node: &usize| (node != Tree::ROOT).then(|| tree[node].parent);
         let mut path: Vec<_> = std::iter::successors(Some(self.current), upwards).collect();
         let mut replay = Replay::new(tree.size);
@@ -116,6 +114,7 @@ impl Outline {
             replay.enter(&tree, number, true).map_err(|why| format!("node {number}: {why}"))?;
         }
         replay.settle_turn();
+        keep_main_line_legal(&mut tree);
         Ok((tree.into_sgf(), replay.game))
     }
 
@@ -147,6 +146,21 @@ impl Outline {
     }
 }
 
+/// A record whose main line is illegal cannot be read. If a deletion has left an illegal variation
+/// in front, the main line ends in a note before it.
+fn keep_main_line_legal(tree: &mut Tree) {
+    let (mut replay, mut next) = (Replay::new(tree.size), Some(Tree::ROOT));
+    while let Some(number) = next {
+        if replay.enter(tree, number, true).is_err() {
+            let (parent, mut note) = (tree[number].parent, Node::default());
+            note.set("C", Some("The next variation is illegal."));
+            tree.add(parent, note);
+            return tree[parent].children.rotate_right(1);
+        }
+        next = tree[number].children.first().copied();
+    }
+}
+
 fn check_count(nodes: usize) -> Result<(), String> {
     let refusal = || format!("the record has {nodes} nodes, and a tree may have {MAX_NODES}");
     (nodes <= MAX_NODES).then_some(()).ok_or_else(refusal)
@@ -154,6 +168,9 @@ fn check_count(nodes: usize) -> Result<(), String> {
 
 impl OutlineNode {
     fn of(node: &Node) -> Self {
+        // A long comment is sent only once, as text, so that the largest record fits in a message.
+        let is_sent =
+            |one: &&Property| one.name != "C" || one.values.concat().len() <= MAX_SPELT_COMMENT;
         let property = |one: &Property| (one.name.clone(), one.values.clone());
         Self {
             action: node.action.map(|(color, action)| [color.to_string(), action.to_string()]),
@@ -161,7 +178,7 @@ impl OutlineNode {
             stones: node.stones.iter().copied().map(named).collect(),
             turn: node.turn.map(|color| color.to_string()),
             comment: node.text("C"),
-            properties: node.properties.iter().map(property).collect(),
+            properties: node.properties.iter().filter(is_sent).map(property).collect(),
             ..Self::default()
         }
     }

@@ -21,11 +21,11 @@ const MARKS: [(&str, &str, &str); 6] = [
 pub struct Built {
     pub tree: Tree,
     /// The position at the first comma, which in a link is the cursor.
-    pub first_comma: Option<Position>,
+    pub first_comma: Option<Place>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Position {
+pub struct Place {
     pub node: usize,
     pub moves: usize,
     mover: Color,
@@ -33,9 +33,9 @@ pub struct Position {
 
 #[derive(Clone, Copy)]
 struct Line {
-    now: Position,
+    now: Place,
     /// The position before the line's last move.
-    before: Option<Position>,
+    before: Option<Place>,
     /// The last number of a move.
     number: Option<u32>,
 }
@@ -49,7 +49,7 @@ pub fn build<'a>(
 ) -> Result<Built, Fault<'a>> {
     let (mut tree, mut first_comma) = (Tree::new(size), None);
     check_colors(words)?;
-    let mut line = Line::at(Position { node: Tree::ROOT, moves, mover });
+    let mut line = Line::at(Place { node: Tree::ROOT, moves, mover });
     let mut has_score = false;
     let mut outer: Vec<(Line, &str)> = Vec::new();
     for (index, word) in words.iter().enumerate() {
@@ -112,7 +112,7 @@ pub fn build<'a>(
 }
 
 impl Line {
-    fn at(now: Position) -> Self {
+    fn at(now: Place) -> Self {
         Self { now, before: None, number: None }
     }
 
@@ -125,8 +125,7 @@ impl Line {
         let node = Node { action: Some((color, action)), place, ..Node::default() };
         let mover = if action == Move::SwapSides { color } else { !color };
         self.before = Some(self.now);
-        self.now =
-            Position { node: tree.add(self.now.node, node), moves: self.now.moves + 1, mover };
+        self.now = Place { node: tree.add(self.now.node, node), moves: self.now.moves + 1, mover };
     }
 
     /// Lists count moves, or pairs of them. A number without a dot might be anything else, such as

@@ -4,8 +4,8 @@
 //! need the same new chunk at once, each reserves one, and all use the one that was installed
 //! first. So no thread waits for another.
 
-use super::link::Block;
 use super::memory::try_array;
+use super::status::Block;
 use super::sync::{AtomicUsize, OnceBox, Ordering, Zeroable};
 
 /// `CHUNK` is the number of nodes in a chunk. A block never spans two.
@@ -19,7 +19,7 @@ pub struct Arena<N, const CHUNK: usize = { 1 << 14 }> {
 }
 
 // Relaxed ordering is enough here, because the counters only keep blocks from overlapping.
-// `AtomicLink::publish` makes a block's contents visible, and `OnceBox` does so for a new chunk.
+// `AtomicStatus::publish` makes a block's contents visible, and `OnceBox` does so for a new chunk.
 impl<N: Default + Zeroable, const CHUNK: usize> Arena<N, CHUNK> {
     /// An arena that may grow to `capacity` nodes.
     pub fn new(capacity: usize) -> Self {

@@ -5,8 +5,8 @@ use std::hint::black_box;
 use bytemuck::Zeroable;
 
 /// If the system caps the address space, growth stops while this much is still free for threads and
-/// the solver.
-const HEADROOM: usize = 256 << 20;
+/// the solver. Only Unix lets a program try for that much without being charged for it.
+const HEADROOM: usize = if cfg!(unix) { 256 << 20 } else { 16 << 20 };
 /// A tree or a cache may reach this size whatever the headroom.
 const ALWAYS_GRANTED: usize = 4 << 20;
 

@@ -92,7 +92,7 @@ pub fn rivals<'a, N: Node>(tree: &'a Tree<N>, leader: &'a N) -> impl Iterator<It
 /// The index of the opening to search next under the swap rule: the one most likely to be even.
 /// None once every opening is proved.
 pub fn select_even<N: Node>(tree: &Tree<N>) -> Option<usize> {
-    let exploration = EVEN_EXPLORATION * (tree.root.visits() as f32 + 1.0).ln().sqrt();
+    let exploration = EVEN_EXPLORATION * libm::logf(tree.root.visits() as f32 + 1.0).sqrt();
     let urgency = |child: &N| {
         exploration / (child.visits() as f32 + 1.0).sqrt() - (child.win_rate() - 0.5).abs()
     };

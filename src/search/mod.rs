@@ -15,7 +15,6 @@
 
 pub mod alphabeta;
 mod arena;
-mod link;
 mod memory;
 mod merit_order;
 pub mod network;
@@ -25,22 +24,23 @@ mod report;
 mod reusable_tree;
 mod root;
 mod run;
+mod status;
 mod tree;
 mod tree_prover;
 
-/// `tests/loom.rs` compiles the arena, the link and the nodes against its own version of this.
+/// `tests/loom.rs` compiles the arena, the status and the nodes against its own version of this.
 mod sync {
     pub use bytemuck::Zeroable;
     pub use once_cell::race::OnceBox;
     pub use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 }
 
-use link::AtomicLink;
 pub use node::Node;
 use node::Placement;
 pub use report::{Candidate, Report, Value};
 pub use reusable_tree::ReusableTree;
 pub use root::{Goal, Root, RootPosition};
 pub use run::{Outcome, Run};
+use status::AtomicStatus;
 pub use tree::Priors;
 pub use tree_prover::{EmbeddedSolverParams, TreeProver};

@@ -1,6 +1,6 @@
 //! What the nodes of both searches have in common.
 
-use super::link::AtomicLink;
+use super::status::AtomicStatus;
 use super::sync::{AtomicU16, Ordering, Zeroable};
 use crate::board::{Cell, Color};
 use crate::knowledge::playout::Spot;
@@ -13,7 +13,7 @@ pub const PRIOR_SCALE: f32 = u16::MAX as f32;
 /// Statistics are from the view of the player who makes the move. All access to them is relaxed,
 /// because they steer the search and prove nothing.
 pub trait Node: Default + Zeroable + Send + Sync {
-    fn link(&self) -> &AtomicLink;
+    fn status(&self) -> &AtomicStatus;
 
     fn placement(&self) -> &Placement;
 
@@ -38,12 +38,12 @@ pub trait Node: Default + Zeroable + Send + Sync {
     /// The winner after the move, if that is proved.
     #[inline]
     fn winner(&self) -> Option<Color> {
-        self.link().load().winner()
+        self.status().load().winner()
     }
 
     /// Records who wins after the move. It panics if the other player has been proved to win.
     fn prove(&self, winner: Color) {
-        self.link().prove(winner);
+        self.status().prove(winner);
     }
 
     #[inline]
@@ -68,7 +68,7 @@ pub trait Node: Default + Zeroable + Send + Sync {
 
     /// Makes a node that is not yet published an untried move.
     fn set_move(&self, spot: Spot, prior: u16) {
-        self.link().clear();
+        self.status().clear();
         self.clear_statistics();
         self.placement().spot.store(spot.0, Ordering::Relaxed);
         self.placement().prior_or_color.store(prior, Ordering::Relaxed);
@@ -89,7 +89,7 @@ pub struct Placement {
 
 /// The outcome of selecting among a node's children.
 #[derive(Clone, Copy)]
-pub enum Selection {
+pub enum Pick {
     /// Go on with the child of this index.
     Try(usize),
     /// Minimax names the winner: one child wins for the mover, or all win for the opponent.

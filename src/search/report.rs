@@ -37,6 +37,11 @@ impl Value {
         }
     }
 
+    /// What a first move is worth if the opponent may swap, and so takes the better side.
+    pub(crate) fn under_swap(self) -> Self {
+        if self.win_rate() > 0.5 { self.for_opponent() } else { self }
+    }
+
     /// Whether it is a proof, and not an estimate.
     pub fn is_proved(self) -> bool {
         !matches!(self, Self::Estimate(_))

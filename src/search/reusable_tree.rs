@@ -2,8 +2,8 @@
 
 use std::collections::BinaryHeap;
 
-use super::link::Block;
 use super::node::Node;
+use super::status::Block;
 use super::tree::{Priors, Tree, same_move};
 use super::{Root, RootPosition};
 use crate::board::{Board, Cell, CellSet, Color};
@@ -71,7 +71,7 @@ impl<N: Node> ReusableTree<N> {
         if old.visits() > 0 {
             root.copy_statistics(old);
         }
-        let block = root.link().load().block().expect("a root has moves");
+        let block = root.status().load().block().expect("a root has moves");
         self.current.inherit(block, self.previous.children(old), false);
     }
 
@@ -86,7 +86,7 @@ impl<N: Node> ReusableTree<N> {
     /// The position as the tree has filled it in, if the tree has children for it.
     pub fn fill_of(&self, board: &Board, mover: Color) -> Option<Board> {
         let (node, filled) = find(&self.current, self.position.as_ref()?, board, mover)?;
-        node.link().load().block().map(|_| filled)
+        node.status().load().block().map(|_| filled)
     }
 
     /// A move that the tree has proved to win a position at or below its root.
@@ -153,7 +153,7 @@ fn copy_subtrees<N: Node>(old: &Tree<N>, old_root: &N, new: &Tree<N>, stop: &dyn
         for (source, target) in old.arena.filled(block).iter().zip(new.arena.filled(copy)) {
             target.set_stone(source.spot(), source.color());
         }
-        to.link().publish(copy, from.link().load().is_analysed());
+        to.status().publish(copy, from.status().load().is_analysed());
     }
 }
 
@@ -165,11 +165,11 @@ struct CopyQueue<'a, N> {
 
 impl<'a, N: Node> CopyQueue<'a, N> {
     fn add(&mut self, from: &'a N, to: &'a N) {
-        let link = from.link().load();
-        if let Some(winner) = link.winner() {
+        let status = from.status().load();
+        if let Some(winner) = status.winner() {
             to.prove(winner);
         }
-        if let Some(block) = link.block() {
+        if let Some(block) = status.block() {
             self.by_visits.push((from.visits(), self.nodes.len()));
             self.nodes.push((from, block, to));
         }

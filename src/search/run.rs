@@ -96,8 +96,8 @@ impl<'a, N: Node> Run<'a, N> {
         if finished < count {
             self.simulations.fetch_sub((count - finished).into(), Ordering::Relaxed);
         }
-        let link = self.tree.root.link().load();
-        if let Some(budget) = self.prover.solver_budget(link, earlier as u32, finished) {
+        let status = self.tree.root.status().load();
+        if let Some(budget) = self.prover.solver_budget(status, earlier as u32, finished) {
             self.solve_root(workspace, budget, stop);
         }
     }
@@ -110,6 +110,7 @@ impl<'a, N: Node> Run<'a, N> {
         let RootPosition { real, mover, .. } = &self.root.position;
         if let Some(proof) = self.prover.solve(workspace, real, *mover, budget, stop) {
             self.proof.get_or_init(|| Box::new(proof));
+            self.tree.root.prove(proof.winner());
             if proof.winner() != *mover {
                 self.tree.moves().iter().for_each(|child| child.prove(proof.winner()));
             }

@@ -6,8 +6,8 @@
 //! empty.
 
 use super::arena::Arena;
-use super::link::Block;
 use super::node::{Node, PRIOR_SCALE};
+use super::status::Block;
 use crate::board::{Board, Cell, Color, Size};
 
 /// Moves in row order with their priors, which sum to 1.
@@ -35,7 +35,7 @@ impl<N: Node> Tree<N> {
     }
 
     pub(super) fn children(&self, node: &N) -> &[N] {
-        node.link().load().block().map_or(&[], |block| self.arena.children(block))
+        node.status().load().block().map_or(&[], |block| self.arena.children(block))
     }
 
     /// The children of the root.
@@ -49,7 +49,7 @@ impl<N: Node> Tree<N> {
         self.arena.clear();
         self.root = N::default();
         let block = self.with_moves(priors, 0).expect("the smallest arena holds a root");
-        self.root.link().publish(block, true);
+        self.root.status().publish(block, true);
     }
 
     /// Builds a block of untried moves, with the stones that `filled` adds to `board`. The caller
@@ -67,7 +67,7 @@ impl<N: Node> Tree<N> {
     /// Builds a new block for the position of `node`, in which the old moves keep their subtrees.
     /// The caller must publish it. Returns None if `node` is a leaf or the tree is full.
     pub(super) fn rebuild(&self, priors: &Priors, node: &N) -> Option<Block> {
-        let old = node.link().load().block()?;
+        let old = node.status().load().block()?;
         let block = self.with_moves(priors, old.filled.into())?;
         for (node, stone) in self.arena.filled(block).iter().zip(self.arena.filled(old)) {
             node.set_stone(stone.spot(), stone.color());
@@ -91,7 +91,7 @@ impl<N: Node> Tree<N> {
             let Some(old) = same_move(old, child) else { continue };
             child.copy_statistics(old);
             if same_position {
-                child.link().copy_from(old.link());
+                child.status().copy_from(old.status());
             } else if let Some(winner) = old.winner() {
                 child.prove(winner);
             }
@@ -100,7 +100,7 @@ impl<N: Node> Tree<N> {
 
     /// `board`, the position of `node`, with the stones that are filled in at `node`.
     pub(super) fn filled_board(&self, node: &N, board: &Board) -> Board {
-        let stones = node.link().load().block().map_or(&[][..], |block| self.arena.filled(block));
+        let stones = node.status().load().block().map_or(&[][..], |block| self.arena.filled(block));
         stones.iter().fold(*board, |board, stone| board.with(stone.color(), stone.cell()))
     }
 }

@@ -1,6 +1,6 @@
 //! What a search may call on to prove a node, and when the embedded solver gets its turn.
 
-use super::link::Link;
+use super::status::Status;
 use crate::board::{Board, CellSet, Color};
 use crate::knowledge::Proof;
 use crate::params::params;
@@ -50,14 +50,14 @@ impl<'a> TreeProver<'a> {
     /// `visits + batch`. Returns None unless that step passes `solver_threshold` or one of its
     /// doublings, and the node has few enough moves.
     #[inline]
-    pub(super) fn solver_budget(self, link: Link, visits: u32, batch: u32) -> Option<u64> {
+    pub(super) fn solver_budget(self, status: Status, visits: u32, batch: u32) -> Option<u64> {
         let Self::Solver(_, params) = self else { return None };
         let doublings =
             |visits: u32| u64::from(visits).checked_div(params.solver_threshold)?.checked_ilog2();
         let after = doublings(visits + batch)?;
         // Proof-number search is fast where moves are forced, and wastes its time elsewhere.
         let is_narrow =
-            link.block().is_none_or(|block| u64::from(block.moves) <= params.solver_max_moves);
+            status.block().is_none_or(|block| u64::from(block.moves) <= params.solver_max_moves);
         let is_due = doublings(visits) != Some(after) && is_narrow;
         is_due.then(|| params.solver_budget.saturating_mul(1 << after))
     }

@@ -134,7 +134,8 @@ async fn search_or_prove(
 /// Now and then, a move from a much flatter policy.
 fn stray_move(policy: &[(Cell, f32)], rng: &mut impl Rng) -> Option<Cell> {
     let strays = rng.random_bool(STRAY_SHARE);
-    strays.then(|| Some(policy.choose_weighted(rng, |(_, share)| share.powf(0.3)).ok()?.0))?
+    strays
+        .then(|| Some(policy.choose_weighted(rng, |(_, share)| libm::powf(*share, 0.3)).ok()?.0))?
 }
 
 /// The player whose chances were above `lead` in each of the last `count` searches.

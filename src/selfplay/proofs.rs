@@ -51,7 +51,7 @@ pub fn examples(
 
 /// A result counts as less sure the more work it took, so that cheap wins are preferred.
 fn win_rate(winner: Color, player: Color, work: u64) -> f32 {
-    let doubt = 0.01 + 0.03 * (work.max(1) as f32).ln();
+    let doubt = 0.01 + 0.03 * libm::logf(work.max(1) as f32);
     if winner == player { 1.0 - doubt } else { doubt }
 }
 
@@ -59,7 +59,7 @@ fn win_rate(winner: Color, player: Color, work: u64) -> f32 {
 fn example(solved: &SearchedPosition) -> Example {
     let weight = |&(cell, winner, work): &(_, _, u64)| {
         let (wins, work) = (winner == solved.mover, work.max(1) as f32);
-        (winner == solved.winner).then(|| (cell, if wins { work.powi(-2) } else { work }))
+        (winner == solved.winner).then(|| (cell, if wins { (work * work).recip() } else { work }))
     };
     let weights: Vec<_> = solved.moves.iter().filter_map(weight).collect();
     let total: f32 = weights.iter().map(|(_, weight)| weight).sum();

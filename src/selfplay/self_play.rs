@@ -90,7 +90,20 @@ impl SelfPlay {
         let Ok(()) = self.run(stop, own_kernels, no_orders, take);
     }
 
-    /// The same, but `evaluate` takes the network's place, on the calling thread. The playing
+    /// The same games, for a system without threads. They are all played before the first comes.
+    pub(crate) fn play_on_this_thread(&self) -> impl Iterator<Item = PlayedGame> {
+        let (sender, receiver) = unbounded();
+        let shared = Shared { next: AtomicU64::new(0), control: Control::default() };
+        let inference = Inference::new(self.kernel.kernel());
+        self.work(&shared, &sender, &mut OwnKernels { network: &self.network, inference });
+        drop(sender);
+        receiver.into_iter().filter_map(|message| match message {
+            Message::Played(_, game) => Some(*game),
+            Message::Evaluate(_) => None,
+        })
+    }
+
+    /// The same as [`SelfPlay::play`], but `evaluate` takes the network's place, on the calling thread. The playing
     /// threads make its inputs meanwhile. Only the solver of `proof_budget` still uses `network`.
     ///
     /// ```

@@ -1,8 +1,9 @@
 //! Works out the reply to one request.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
+use web_time::Instant;
 
 use super::query::{Action, Turns};
 use super::{Defaults, Query, Reply, records};
@@ -34,11 +35,14 @@ impl Answer<'_> {
         match query.action {
             Action::Read => return records::read(query),
             Action::Write => return records::write(query),
-            _ => self.configure()?,
+            Action::Cancel => return Err("there is no other request to cancel".into()),
+            _ => self.configure(),
         }
         let record = query.reading()?.record;
         let (game, time) = (&record.game, query.time(self.defaults)?);
         let mover = query.to_move.as_ref().map_or(Ok(game.to_move()), |word| word.parse())?;
+        let turned = (mover != game.to_move()).then(|| Game::from_setup(*game.board(), mover));
+        let game = turned.as_ref().unwrap_or(game);
         match (query.action, &query.turns) {
             (Action::Analyze, Some(turns)) => self.analyze_turns(game, turns),
             (Action::Analyze, None) => self.analyze(game, mover, query.progress()?),
@@ -68,8 +72,8 @@ impl Answer<'_> {
         self.query.swap.unwrap_or(self.defaults.swap)
     }
 
-    /// Sets all that a request may set, so that none inherits from the one before.
-    fn configure(&mut self) -> Result<(), crate::engine::SettingError> {
+    /// Sets the threads and the rules, so that none inherits from the one before.
+    fn configure(&mut self) {
         let (query, allow_swap) = (self.query, self.swap_rule());
         let is_counted = query.simulations.or(query.nodes).is_some();
         let threads =
@@ -77,7 +81,6 @@ impl Answer<'_> {
         let settings = self.engine.settings_mut();
         (settings.search.cpu.num_threads, settings.solve.threads) = (threads, threads);
         settings.game.allow_swap = allow_swap;
-        settings.set("param_mohex", "level", &query.level.unwrap_or(FULL_STRENGTH).to_string())
     }
 
     fn analyze(&mut self, game: &Game, mover: Color, progress: Option<Duration>) -> Reply {
@@ -89,13 +92,16 @@ impl Answer<'_> {
             simulations: query.simulations.map(Into::into),
             moves: query.restriction(game.board())?,
             swap_rule: self.swap_rule(),
-            finds_every_win: query.all_wins,
+            finds_every_win: query.all_wins == Some(true),
             progress_interval: progress.unwrap_or(Duration::MAX),
             ..PositionStudy::new(game, query.time(self.defaults)?, count)
         };
+        if study.finds_every_win && !study.moves.is_empty() {
+            return Err("`all_wins` excludes `allow` and `avoid`".into());
+        }
         let json = |best: &BestMoves| {
             let mut object = best.json();
-            if query.priors {
+            if query.priors == Some(true) {
                 object["priors"] = best.priors();
             }
             object
@@ -145,9 +151,16 @@ impl Answer<'_> {
             request = request.simulations(simulations.get());
         }
         let request = request.moves(self.query.restriction(game.board())?);
+        let request = match self.query.level {
+            Some(level) if (1..=FULL_STRENGTH).contains(&level) => request.level(level),
+            Some(_) => return Err(format!("level: give a number from 1 to {FULL_STRENGTH}").into()),
+            None => request,
+        };
         let decision = self.engine.choose_move(game, mover, request);
         let value = decision.report.value;
         let value = if decision.action.is_swap() { value.for_opponent() } else { value };
+        let can_be_swapped = self.swap_rule() && game.can_be_swapped(mover);
+        let value = if can_be_swapped { value.under_swap() } else { value };
         Ok(json!({
             "move": decision.action.to_string(),
             "to_move": mover.to_string(),
@@ -175,7 +188,7 @@ impl Answer<'_> {
             "main_line": strings(&solution.main_line),
             "nodes": solution.nodes,
         });
-        if self.query.all_wins {
+        if self.query.all_wins == Some(true) {
             let request = SolveRequest::new().within(&control).progress_interval(interval);
             let request =
                 request.nodes(limit.saturating_sub(solution.nodes)).on_progress(&mut report);

@@ -1,16 +1,21 @@
-//! Requests and replies in JSON, for `toluene analyze --jsonl` and the analysis board.
+//! Requests and replies in JSON, as `docs/service.md` describes them.
 //!
-//! [`Query`] is one request, and `answer` works it out on the calling thread. [`Service`] adds the
-//! queue, the threads and cancelling. Neither knows how the lines travel, and no request can name a
-//! file.
+//! A [`Responder`] works out one request after another on the calling thread. It does not know how
+//! the lines travel, and no request can name a file.
+
+// `queue` adds the threads and cancelling, for `toluene analyze --jsonl` and the analysis board.
 
 mod answer;
 mod query;
+#[cfg(feature = "cli")]
 mod queue;
 mod records;
+mod responder;
 
-pub use query::Defaults;
-pub use queue::{MAX_LINE_BYTES, Service};
+pub(crate) use query::Defaults;
+#[cfg(feature = "cli")]
+pub(crate) use queue::{MAX_LINE_BYTES, Service};
+pub use responder::Responder;
 
 use query::Query;
 

@@ -61,10 +61,8 @@ pub struct Query {
     pub turns: Option<Turns>,
     allow: Option<Vec<String>>,
     avoid: Option<Vec<String>>,
-    #[serde(default)]
-    pub priors: bool,
-    #[serde(default)]
-    pub all_wins: bool,
+    pub priors: Option<bool>,
+    pub all_wins: Option<bool>,
     pub swap: Option<bool>,
     pub level: Option<u64>,
     pub tree: Option<Outline>,

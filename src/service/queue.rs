@@ -7,19 +7,21 @@ use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use crossbeam::channel::{Receiver, Sender, bounded};
-use parking_lot::Mutex;
+use crossbeam::channel::{Receiver, Sender, unbounded};
+use parking_lot::{Condvar, Mutex};
 use serde_json::{Value, json};
 
-use super::answer::Answer;
 use super::query::Action;
-use super::{Defaults, Query, Reply, records};
+use super::responder::{final_reply, partial_reply};
+use super::{Defaults, Query, Reply, Responder, records};
 use crate::control::StopFlag;
 use crate::engine::Engine;
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
-/// With this many requests waiting, the next line is not read until one has started.
-const MAX_WAITING: usize = 256;
+/// Once the unanswered lines have this many bytes, the next waits until one has been answered.
+const MAX_OPEN_BYTES: usize = 16 << 20;
+/// What a line counts for beyond its text.
+const TICKET_BYTES: usize = 1 << 10;
 
 /// Engines that answer lines of JSON.
 pub struct Service {
@@ -33,11 +35,14 @@ pub struct Service {
 struct Shared {
     send: Box<dyn Fn(&Value) + Send + Sync>,
     /// The requests that are not answered yet, by their line: the id, and the flag that cancels.
-    open: Mutex<BTreeMap<u64, (Value, StopFlag)>>,
+    open: Mutex<BTreeMap<u64, (String, StopFlag)>>,
+    open_bytes: Mutex<usize>,
+    has_room: Condvar,
 }
 
 enum Work {
-    Ask(Box<Query>),
+    /// A line waits as text, and so does its id, because parsed JSON can be thirty times as large.
+    Ask(String),
     /// A reply that only waits for its turn.
     Known(Reply),
 }
@@ -46,7 +51,8 @@ enum Work {
 struct Ticket {
     shared: Arc<Shared>,
     line: u64,
-    id: Value,
+    bytes: usize,
+    id: String,
     stop: StopFlag,
     is_answered: bool,
 }
@@ -61,13 +67,14 @@ impl Service {
         send: impl Fn(&Value) + Send + Sync + 'static,
     ) -> Self {
         assert!(!is_in_order || engines.len() == 1);
-        let (queue, waiting) = bounded(MAX_WAITING);
+        let (queue, waiting) = unbounded();
         let start = |engine| {
             let waiting = waiting.clone();
-            thread::spawn(move || work(engine, &defaults, &waiting))
+            thread::spawn(move || work(Responder { engine, defaults }, &waiting))
         };
         let workers = engines.into_iter().map(start).collect();
-        let shared = Arc::new(Shared { send: Box::new(send), open: Mutex::default() });
+        let (open, open_bytes, has_room) = Default::default();
+        let shared = Arc::new(Shared { send: Box::new(send), open, open_bytes, has_room });
         Self { queue: Some(queue), workers, shared, is_in_order, lines: 0 }
     }
 
@@ -88,11 +95,20 @@ impl Service {
                 Action::Cancel => Work::Known(self.cancel(query.target.as_ref())),
                 Action::Read if !self.is_in_order => Work::Known(records::read(&query)),
                 Action::Write if !self.is_in_order => Work::Known(records::write(&query)),
-                _ => Work::Ask(Box::new(query)),
+                _ => Work::Ask(text.to_owned()),
             },
         };
         let (shared, stop) = (self.shared.clone(), StopFlag::new());
-        let ticket = Ticket { shared, line: self.lines, id, stop, is_answered: false };
+        let bytes = text.len() + TICKET_BYTES;
+        *shared.open_bytes.lock() += bytes;
+        let ticket = Ticket {
+            shared,
+            line: self.lines,
+            bytes,
+            id: id.to_string(),
+            stop,
+            is_answered: false,
+        };
         match work {
             Work::Known(reply) if !self.is_in_order => {
                 ticket.answer(reply);
@@ -106,12 +122,16 @@ impl Service {
                     .insert(ticket.line, (ticket.id.clone(), ticket.stop.clone()));
             }
         }
-        self.queue.as_ref().is_some_and(|queue| queue.send((ticket, work)).is_ok())
+        let is_taken = self.queue.as_ref().is_some_and(|queue| queue.send((ticket, work)).is_ok());
+        let Shared { open_bytes, has_room, .. } = &*self.shared;
+        has_room.wait_while(&mut open_bytes.lock(), |bytes| *bytes > MAX_OPEN_BYTES + max_bytes);
+        is_taken
     }
 
     fn cancel(&self, target: Option<&Value>) -> Reply {
-        let (target, open) = (target.ok_or("missing field `target`")?, self.shared.open.lock());
-        let found = open.values().filter(|(id, _)| id == target).map(|(_, stop)| stop.raise());
+        let (target, open) =
+            (target.ok_or("missing field `target`")?.to_string(), self.shared.open.lock());
+        let found = open.values().filter(|(id, _)| *id == target).map(|(_, stop)| stop.raise());
         Ok(json!({ "found": found.count() }))
     }
 
@@ -129,16 +149,16 @@ impl Service {
     }
 }
 
-fn work(mut engine: Engine, defaults: &Defaults, waiting: &Receiver<(Ticket, Work)>) {
+fn work(mut responder: Responder, waiting: &Receiver<(Ticket, Work)>) {
     for (ticket, work) in waiting {
         let reply = match work {
             Work::Known(reply) => reply,
             Work::Ask(_) if ticket.stop.is_raised() => Ok(json!({})),
-            Work::Ask(query) => {
-                let report = &mut |partial| ticket.send(partial, Some("partial"));
-                let (query, engine, stop) = (&*query, &mut engine, &ticket.stop);
-                Answer { query, engine, defaults, stop, report }.reply()
-            }
+            Work::Ask(text) => Query::parse(&text, &mut Value::Null).and_then(|query| {
+                let report =
+                    &mut |partial| (ticket.shared.send)(&partial_reply(partial, ticket.id()));
+                responder.reply(&query, &ticket.stop, report)
+            }),
         };
         ticket.answer(reply);
     }
@@ -153,19 +173,17 @@ impl Ticket {
         self.is_answered = true;
         // After this no cancel can find the request, so each that did is seen below.
         self.shared.open.lock().remove(&self.line);
-        match reply {
-            _ if self.stop.is_raised() => self.send(reply.unwrap_or(json!({})), Some("cancelled")),
-            Ok(reply) => self.send(reply, None),
-            Err(error) => self.send(json!({ "line": self.line, "error": error.to_string() }), None),
-        }
-    }
-
-    fn send(&self, mut reply: Value, flag: Option<&str>) {
-        (reply["version"], reply["id"]) = (1.into(), self.id.clone());
-        if let Some(flag) = flag {
-            reply[flag] = true.into();
+        let mut reply = final_reply(reply, self.id(), &self.stop);
+        if reply.get("error").is_some() {
+            reply["line"] = self.line.into();
         }
         (self.shared.send)(&reply);
+        *self.shared.open_bytes.lock() -= self.bytes;
+        self.shared.has_room.notify_one();
+    }
+
+    fn id(&self) -> Value {
+        self.id.parse().expect("it was written as JSON")
     }
 }
 

@@ -114,6 +114,11 @@ impl Dfpn {
         self.params.thread_work.saturating_mul(1 + self.table.turnover())
     }
 
+    /// Frees the jobs of a team that a panic has ended. No team may be at work.
+    pub fn forget_jobs(&self) {
+        self.jobs.lock().clear();
+    }
+
     /// Gives the store the result of `position`, even if it took no search.
     pub fn save_result(&self, position: &Position) {
         if let Some(entry) = self.table.get(position) {

@@ -104,7 +104,7 @@ impl Ranking {
         let (cell, handicap) = ranked
             .find(|&(cell, _)| moves.contains(cell))
             .or_else(|| Some((moves.first()?, self.handicaps[RANKED_MOVES - 1])))?;
-        let factor = (f32::from(handicap) / STEPS_PER_LOGARITHM).exp();
+        let factor = libm::expf(f32::from(handicap) / STEPS_PER_LOGARITHM);
         let disproof = (f32::from(self.untried[1]) * factor) as u32;
         Some((cell, Numbers { proof: self.untried[0].into(), disproof }))
     }

@@ -132,8 +132,8 @@ impl BestMoves {
         if let Some(value) = self.swap {
             object["swap"] = worth(value);
         }
-        if let Some(SwapMap(moves)) = &self.swap_map {
-            object["swap_map"] = moves.iter().map(with_move).collect();
+        if let Some(map) = &self.swap_map {
+            object["swap_map"] = map.moves().iter().map(with_move).collect();
         }
         object
     }
@@ -173,9 +173,9 @@ impl BestMoves {
         picture.to_string()
     }
 
-    fn swap_map_svg(&self, SwapMap(moves): &SwapMap) -> String {
+    fn swap_map_svg(&self, map: &SwapMap) -> String {
         let mut picture = SvgBoard::new(&self.board);
-        for one in moves {
+        for one in map.moves() {
             if one.value.win_rate() > 0.5 {
                 picture.mark(one.cell, heat(0.4));
             }
@@ -195,7 +195,7 @@ fn label(value: Value) -> Mark {
 
 /// From wood to red. The root spreads out the many moves with small shares.
 fn heat(share: f32) -> Mark {
-    let blend = |cold: f32, hot: f32| (cold + (hot - cold) * share.powf(0.4)) as u8;
+    let blend = |cold: f32, hot: f32| (cold + (hot - cold) * libm::powf(share, 0.4)) as u8;
     let [red, green, blue] = [blend(236.0, 250.0), blend(214.0, 90.0), blend(164.0, 60.0)];
     Mark::Tint(format!("#{red:02x}{green:02x}{blue:02x}"))
 }

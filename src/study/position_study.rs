@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::BestMoves;
 use super::every_win::find_every_win;
-use super::swap::{SwapMap, swap_value};
+use super::swap::{SwapMap, swap_value, under_swap};
 use crate::board::{CellSet, Color, Game};
 use crate::control::Control;
 use crate::engine::{Engine, Report, Request};
@@ -47,29 +47,43 @@ impl<'a> PositionStudy<'a> {
     }
 
     pub fn run(&self, engine: &mut Engine, progress: &mut dyn FnMut(&BestMoves)) -> BestMoves {
-        let (board, control) = (&self.game.board_for(self.mover), self.flags.or_after(self.time));
+        let (board, control) = (self.game.board(), self.flags.or_after(self.time));
+        let can_be_swapped = self.swap_rule && self.game.can_be_swapped(self.mover);
+        let shown = |report| {
+            BestMoves::new(
+                board,
+                if can_be_swapped { under_swap(report) } else { report },
+                self.count,
+            )
+        };
         if self.swap_rule && self.is_opening() {
             let map = SwapMap::from_book(engine, board)
-                .unwrap_or_else(|| SwapMap::by_search(engine, board, self.time, &self.flags));
-            let mut best = BestMoves::new(board, map.report(), self.count);
+                .unwrap_or_else(|| SwapMap::by_search(engine, board, self.time, || self.request()));
+            let mut best = shown(map.0.clone());
             best.swap_map = Some(map);
             return best;
         }
-        let mut observer =
-            |report: &Report| progress(&BestMoves::new(board, report.clone(), self.count));
-        let mut request = Request::new().within(&self.flags).time(self.time).moves(self.moves);
-        if let Some(simulations) = self.simulations {
-            request = request.simulations(simulations);
-        }
+        let mut observer = |report: &Report| progress(&shown(report.clone()));
+        let request = self.request().time(self.time).moves(self.moves);
         let request = request.on_progress(&mut observer).progress_interval(self.progress_interval);
         let mut report = engine.analyze(board, self.mover, request);
         if self.finds_every_win && self.moves.is_empty() {
             report = find_every_win(engine, board, report, &control, &mut observer);
         }
-        let swap = self.swap_rule.then(|| swap_value(engine, self.game, &report)).flatten();
-        let mut best = BestMoves::new(board, report, self.count);
-        best.swap = swap;
+        let mut best = shown(report);
+        // A search of some moves does not say what staying is worth.
+        if self.swap_rule && self.moves.is_empty() {
+            best.swap = swap_value(engine, self.game, best.report());
+        }
         best
+    }
+
+    fn request<'r>(&self) -> Request<'r> {
+        let request = Request::new().within(&self.flags);
+        match self.simulations {
+            Some(simulations) => request.simulations(simulations),
+            None => request,
+        }
     }
 
     /// Adds to `best` what is known about the swap at no cost, for a reader who did not ask.

@@ -6,13 +6,18 @@ use super::TextBoard;
 use super::analysis::by_result;
 use super::wording::percent;
 use crate::board::{Board, Color, Game};
-use crate::control::Control;
 use crate::engine::{Candidate, Engine, Report, Request, Value};
 
-/// Every first move with its value for Black, the strongest first. White swaps those above one half.
-pub(crate) struct SwapMap(pub Vec<Candidate>);
+/// A report on every first move, with its value for Black if White does not swap. The strongest
+/// comes first, and White swaps those above one half.
+pub(crate) struct SwapMap(pub Report);
 
 impl SwapMap {
+    fn new(candidates: Vec<Candidate>) -> Self {
+        let value = candidates.first().map_or(Value::Estimate(0.5), |best| best.value);
+        Self(Report { candidates, ..Report::without_search(Color::Black, value, None) })
+    }
+
     /// The map in the engine's book, if that has every first move.
     pub fn from_book(engine: &mut Engine, board: &Board) -> Option<Self> {
         let scores = engine.book_mut().scores(board, Color::Black);
@@ -24,17 +29,24 @@ impl SwapMap {
             prior,
             line: vec![score.cell],
         });
-        (scores.len() == board.size().area()).then(|| Self(moves.collect()))
+        (scores.len() == board.size().area()).then(|| Self::new(moves.collect()))
     }
 
-    /// The map from a short search of each first move, within `time` in all.
-    pub fn by_search(engine: &mut Engine, board: &Board, time: Duration, flags: &Control) -> Self {
+    /// The map from one search of each first move, each by `request` and within `time` in all.
+    pub fn by_search<'r>(
+        engine: &mut Engine,
+        board: &Board,
+        time: Duration,
+        request: impl Fn() -> Request<'r>,
+    ) -> Self {
         let (size, mut moves) = (board.size(), Vec::new());
+        let (mut simulations, mut elapsed) = (0, Duration::ZERO);
         let share = time / size.distinct_openings().count() as u32;
-        for cell in size.distinct_openings().take_while(|_| !flags.should_stop()) {
-            let request = Request::new().within(flags).time(share);
-            let reply = engine.analyze(&board.with(Color::Black, cell), Color::White, request);
+        for cell in size.distinct_openings().take_while(|_| !request().is_stopped()) {
+            let after = board.with(Color::Black, cell);
+            let reply = engine.analyze(&after, Color::White, request().time(share));
             let (value, visits) = (reply.value.for_opponent(), reply.simulations);
+            (simulations, elapsed) = (simulations + visits, elapsed + reply.elapsed);
             let twin = Some(size.rotate(cell)).filter(|&twin| twin != cell);
             for cell in [cell].into_iter().chain(twin) {
                 let (prior, line) = (1.0 / size.area() as f32, vec![cell]);
@@ -42,27 +54,31 @@ impl SwapMap {
             }
         }
         moves.sort_by(by_result);
-        Self(moves)
+        Self(Report { simulations, elapsed, ..Self::new(moves).0 })
     }
 
-    /// The first moves as Black should rank them under the swap rule: the most even first. White
-    /// takes the better side of each, so the report's value is that of the worse.
-    pub fn report(&self) -> Report {
-        let mut candidates = self.0.clone();
-        let imbalance = |one: &Candidate| (one.value.win_rate() - 0.5).abs();
-        candidates.sort_by(|a, b| imbalance(a).total_cmp(&imbalance(b)));
-        let value = candidates.first().map_or(Value::Estimate(0.5), |best| best.value);
-        let value = if value.win_rate() > 0.5 { value.for_opponent() } else { value };
-        Report { candidates, ..Report::without_search(Color::Black, value, None) }
+    pub(super) fn moves(&self) -> &[Candidate] {
+        &self.0.candidates
     }
 
     pub(super) fn draw(&self, board: &Board) -> TextBoard {
-        self.0.iter().fold(TextBoard::new(board), |drawn, one| match one.value {
+        self.moves().iter().fold(TextBoard::new(board), |drawn, one| match one.value {
             Value::Estimate(win_rate) => drawn.mark(one.cell, percent(win_rate)),
             // `W` is a white stone here.
             proved => drawn.mark(one.cell, if proved == Value::Win { '+' } else { '-' }),
         })
     }
+}
+
+/// A report on first moves, as they stand if White may swap: the most even is the best.
+pub(crate) fn under_swap(mut report: Report) -> Report {
+    for one in &mut report.candidates {
+        one.value = one.value.under_swap();
+    }
+    // A move that has not been searched has no value to rank it by.
+    let is_blank = |one: &Candidate| one.visits == 0 && !one.value.is_proved();
+    report.candidates.sort_by(|a, b| is_blank(a).cmp(&is_blank(b)).then(by_result(a, b)));
+    Report { value: report.candidates.first().map_or(report.value, |best| best.value), ..report }
 }
 
 /// What a swap is worth to White, if White may swap in `game`. `staying` is the search of the

@@ -1,15 +1,9 @@
-import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { TOLUENE, cell, click, folder, has, marked, open, serve, shows, visit } from "./harness.js";
+// The analysis board, as both the server and the static page must show it.
 
-const MARKUP = "<img src=x onerror=document.title='run'>";
-// Black wins with the centre, and gives that away with move 3.
-const BLUNDER = `(;GM[11]SZ[3]PB[${MARKUP}]C[</script>${MARKUP}];B[b2];W[b1];B[c3];W[c1];B[a1];W[a2])`;
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { BLUNDER, MARKUP, cell, click, has, marked, open, shows } from "./harness.js";
 
 async function saved(page) {
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
@@ -31,7 +25,7 @@ test("the analysis follows the position, from the swap map on", async (t) => {
 });
 
 test("a decided position shows every winning move, and its connection", async (t) => {
-  const page = await open(t, ["--size", "4"]);
+  const page = await open(t, "(;SZ[4])");
   await page.uncheck("#swapRule");
   await shows(page, "#effort", "4 winning moves in all");
   assert.deepEqual(await marked(page, ".proved-win"), ["a4", "b3", "c2", "d1"]);
@@ -44,16 +38,14 @@ test("a decided position shows every winning move, and its connection", async (t
 });
 
 test("dead and captured cells and the must-play can be shown and hidden", async (t) => {
-  const stones = ["--black", "e2 f3 e5 d7", "--white", "b7 c5 h4 g7", "--to-move", "white"];
-  const page = await open(t, ["--size", "11", ...stones]);
+  const page = await open(t, "(;SZ[11]AB[e2][f3][e5][d7]AW[b7][c5][h4][g7]PL[W])");
   await has(page, "#board .captured.black");
   await page.uncheck("#fillIn");
   assert.deepEqual(await marked(page, ".captured"), []);
 });
 
 test("variations, set-up and undo survive a reload and a save", async (t) => {
-  writeFileSync(join(folder, "in.sgf"), "(;GM[11]SZ[5:4]DT[2020-01-02]XY[kept];B[b1]C[first](;W[c3])(;W[d2]))");
-  const page = await open(t, ["in.sgf"]);
+  const page = await open(t, "(;GM[11]SZ[5:4]DT[2020-01-02]XY[kept];B[b1]C[first](;W[c3])(;W[d2]))");
   await shows(page, "#moves", "2. d2");
   await page.click("#back");
   await page.click("#swap");
@@ -77,7 +69,7 @@ test("variations, set-up and undo survive a reload and a save", async (t) => {
 });
 
 test("a link is opened and copied, and a bad record changes nothing", async (t) => {
-  const page = await open(t, [], { permissions: ["clipboard-read", "clipboard-write"] });
+  const page = await open(t, "", { permissions: ["clipboard-read", "clipboard-write"] });
   const link = "https://hexworld.org/board/#13c1,a3:sg7";
   await shows(page, "#verdict", "Swap map");
   for (const [text, selector, expected] of [[link, "#moves", "3. g7"], ["a1 a1", "#notice", "a1 is occupied"]]) {
@@ -88,11 +80,11 @@ test("a link is opened and copied, and a bad record changes nothing", async (t) 
   }
   await page.click("#link");
   await shows(page, "#notice", "Copied");
-  assert.equal(await page.evaluate("navigator.clipboard.readText()"), link);
+  assert.equal(await page.evaluate("navigator.clipboard.readText()"), process.env.SITE ? `${page.url()}#13c1,a3:sg7` : link);
 });
 
 test("a review finds the mistake, which can be tried again", async (t) => {
-  const page = await open(t, [BLUNDER]);
+  const page = await open(t, BLUNDER);
   await page.uncheck("#swapRule");
   await page.click("#review");
   await shows(page, "#mistakes", "3. Black c3??");
@@ -112,7 +104,7 @@ test("a review finds the mistake, which can be tried again", async (t) => {
 });
 
 test("the engine plays, swaps and lets a move be taken back", async (t) => {
-  const page = await open(t, ["--size", "5"]);
+  const page = await open(t, "(;SZ[5])");
   await page.selectOption("#play-level", "10");
   await page.click("#play-start");
   await click(page, "c3");
@@ -126,7 +118,7 @@ test("the engine plays, swaps and lets a move be taken back", async (t) => {
 });
 
 test("a game can be entered and explored by keyboard alone", async (t) => {
-  const page = await open(t, ["--size", "9"]);
+  const page = await open(t, "(;SZ[9])");
   await shows(page, "#verdict", "Swap map");
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
@@ -143,7 +135,7 @@ test("a game can be entered and explored by keyboard alone", async (t) => {
 
 test("on a phone nothing overflows, and the first tap on a move shows its line", async (t) => {
   const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
-  const page = await open(t, ["--size", "19", "a3", "j10"], phone);
+  const page = await open(t, "(;SZ[19];B[a3];W[j10])", phone);
   await shows(page, "#candidates button span:last-child", /\w+ \w+/);
   assert.ok(await page.evaluate("document.documentElement.scrollWidth <= 390"));
   const best = cell(page, (await marked(page, ".best"))[0]);
@@ -153,27 +145,39 @@ test("on a phone nothing overflows, and the first tap on a move shows its line",
   assert.equal((await marked(page, ".stone")).length, 3);
 });
 
-test("the page says when the engine is gone, and goes on when it is back", async (t) => {
-  const { server, address } = await serve(t, []);
-  const page = await visit(t, address);
-  await shows(page, "#verdict", "Swap map");
-  server.kill();
-  await once(server, "exit");
-  await page.locator("#gone").waitFor();
-  await click(page, "a3");
-  await serve(t, [], new URL(address).port);
-  await shows(page, "#verdict", /White to move: \d+%/);
-  assert.ok(await page.locator("#gone").isHidden());
+test("undo keeps comments, and brings back a replaced record after a reload", async (t) => {
+  const page = await open(t, "(;SZ[5];B[a1])");
+  await click(page, "c3");
+  await page.fill("#comment", "note");
+  await page.click("#undo");
+  assert.deepEqual(await marked(page, ".stone"), ["a1", "c3"]);
+  await page.click("#redo");
+  await page.click("#new");
+  await page.click("#new-dialog button >> text=Start");
+  await page.reload();
+  await page.click("#undo");
+  assert.equal(await page.inputValue("#comment"), "note");
 });
 
-test("a review's own page needs nothing else, and keeps names as text", async (t) => {
-  execFileSync(TOLUENE, ["review", BLUNDER, "--html", "page.html"], { cwd: folder, stdio: "ignore" });
-  const page = await visit(t, pathToFileURL(join(folder, "page.html")).href);
-  await page.click("#mistakes button");
-  await page.click("#reply");
-  assert.equal((await marked(page, ".ghost.white"))[0], "c1");
-  await page.click("#better");
-  assert.deepEqual(await marked(page, ".stone"), ["b1", "b2"]);
-  await shows(page, "#title", MARKUP);
-  assert.equal(await page.locator("img").count(), 0);
+test("an idle tab does not replace the work of another", async (t) => {
+  const idle = await open(t, "(;SZ[5];B[a1])");
+  await shows(idle, "#moves", "1. a1");
+  const another = async () => {
+    const page = await idle.context().newPage();
+    await page.goto(idle.url());
+    await shows(page, "#moves", "1. a1");
+    return page;
+  };
+  await click(await another(), "c3");
+  await idle.evaluate("document.dispatchEvent(new Event('visibilitychange'))");
+  assert.deepEqual(await marked(await another(), ".stone"), ["a1", "c3"]);
+});
+
+test("a resignation ends the game, and a set-up hides no move from the review", async (t) => {
+  const page = await open(t, "(;SZ[3];B[b2];W[b1];B[c3];AW[a1];W[c1];B[resign])");
+  await page.click("#review");
+  await shows(page, "#mistakes", "3. Black c3??");
+  await page.keyboard.press("End");
+  await click(page, "a3");
+  await shows(page, "#notice", "The game is over");
 });

@@ -1,16 +1,21 @@
-// A real `toluene gui` and a real Chromium, for one test each.
+// A real Chromium for each test, with a real `toluene gui`, or with the static page if SITE is set.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
 
 export const TOLUENE = process.env.TOLUENE ?? join(import.meta.dirname, "../../target/debug/toluene");
 export const folder = mkdtempSync(join(tmpdir(), "toluene-"));
+
+export const MARKUP = "<img src=x onerror=document.title='run'>";
+// Black wins with the centre, and gives that away with move 3.
+export const BLUNDER = `(;GM[11]SZ[3]PB[${MARKUP}]C[</script>${MARKUP}];B[b2];W[b1];B[c3];W[c1];B[a1];W[a2])`;
 
 const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath });
@@ -41,8 +46,30 @@ export async function visit(test, address, options = {}) {
   return page;
 }
 
-export async function open(test, words = [], options = {}) {
-  return visit(test, (await serve(test, words)).address, options);
+/** A host that knows few types of file and sends no special header. It serves `target`. */
+export async function serveFiles(test) {
+  const types = { ".js": "text/javascript", ".css": "text/css", ".html": "text/html" };
+  const server = createServer(({ url }, response) => {
+    const file = join(import.meta.dirname, "../../target", url.replace(/\/$/, "/index.html"));
+    if (!existsSync(file)) return response.writeHead(404).end();
+    return response.writeHead(200, { "content-type": types[extname(file)] ?? "text/plain" }).end(readFileSync(file));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const close = () => server.close().closeAllConnections();
+  test.after(close);
+  return { close, address: `http://127.0.0.1:${server.address().port}/site/` };
+}
+
+/** The page with a record on it, or with an empty board. */
+export async function open(test, record = "", options = {}) {
+  if (!process.env.SITE) return visit(test, (await serve(test, record ? [record] : [])).address, options);
+  const page = await visit(test, (await serveFiles(test)).address, options);
+  if (record) {
+    await shows(page, "#verdict", "Swap map");
+    await page.setInputFiles("#open-file", { name: "a.sgf", mimeType: "text/plain", buffer: Buffer.from(record) });
+    await has(page, "#undo:enabled");
+  }
+  return page;
 }
 
 export const cell = (page, name) => page.locator(`[data-cell=${name}]`);

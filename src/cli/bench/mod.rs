@@ -5,10 +5,10 @@ mod latency;
 mod middle_games;
 mod network;
 mod search;
-mod signature;
 mod solver;
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -17,6 +17,8 @@ use clap::Subcommand;
 use super::signals::on_interrupt;
 use crate::board::{Board, Color};
 use crate::control::{Control, StopFlag};
+use crate::net::KernelChoice;
+use crate::signature::signature_on;
 use crate::study::spaced;
 use crate::tournament::client::Client;
 use crate::tournament::client::command_line;
@@ -53,7 +55,11 @@ enum Benchmark {
     /// Processor time to solve positions, and whether the peer finds the same winners
     Solver(solver::Args),
     /// One number from fixed searches and solves, which changes only if their results do
-    Signature(signature::Args),
+    Signature {
+        /// The instructions that run the network
+        #[arg(long, value_enum, default_value = "fastest")]
+        kernel: KernelChoice,
+    },
 }
 
 pub(super) fn run(args: &Args, program: &[OsString]) -> anyhow::Result<()> {
@@ -73,10 +79,12 @@ pub(super) fn run(args: &Args, program: &[OsString]) -> anyhow::Result<()> {
         Some(Benchmark::Network(_)) if peer.is_some() => anyhow::bail!("bench network has no peer"),
         Some(Benchmark::Network(args)) => network::run(args),
         Some(Benchmark::Solver(args)) => solver::run(args, own, peer),
-        Some(Benchmark::Signature(_)) if peer.is_some() => {
+        Some(Benchmark::Signature { .. }) if peer.is_some() => {
             anyhow::bail!("bench signature has no peer")
         }
-        Some(Benchmark::Signature(args)) => signature::run(args),
+        Some(Benchmark::Signature { kernel }) => {
+            Ok(writeln!(io::stdout(), "{}", signature_on(*kernel))?)
+        }
     }
 }
 

@@ -118,6 +118,7 @@ impl Team<'_> {
         others: &mut [Workspace],
         report: &mut dyn FnMut(),
     ) -> Option<Proof> {
+        self.dfpn.forget_jobs();
         thread::scope(|scope| {
             for workspace in others {
                 let work = || self.work(workspace, &mut || {});

@@ -156,7 +156,7 @@ pub fn resistance(session: &mut Session, call: &Call<'_>) -> Reply {
         Some(winner) => Color::BOTH.map(|color| if color == winner { 0.0 } else { f32::INFINITY }),
         None => survey(session, call)?.resistances(),
     };
-    let [black, white] = resistances.map(|resistance| resistance.ln().clamp(-99.0, 99.0));
+    let [black, white] = resistances.map(|resistance| libm::logf(resistance).clamp(-99.0, 99.0));
     Ok(format!(" res {:.3} rew {white:.3} reb {black:.3}", white - black))
 }
 

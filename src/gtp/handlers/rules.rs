@@ -1,7 +1,15 @@
 //! GoGui's questions about the rules, by which it can referee a game that it does not know.
 
+use crate::board::{Color, Move};
 use crate::gtp::Session;
 use crate::gtp::call::{Call, Reply};
+
+fn winner(session: &Session) -> Option<Color> {
+    match session.game().moves().last() {
+        Some(&(loser, Move::Resign)) => Some(!loser),
+        _ => session.game().board().winner(),
+    }
+}
 
 pub fn board_size(session: &mut Session, _: &Call<'_>) -> Reply {
     let size = session.game().board().size();
@@ -10,7 +18,7 @@ pub fn board_size(session: &mut Session, _: &Call<'_>) -> Reply {
 
 pub fn legal_moves(session: &mut Session, _: &Call<'_>) -> Reply {
     let board = session.game().board();
-    let cells = board.empty_cells().iter().filter(|_| board.winner().is_none());
+    let cells = board.empty_cells().iter().filter(|_| winner(session).is_none());
     Ok(cells.map(|cell| session.coordinates.cell(cell, board.size())).collect::<Vec<_>>().join(" "))
 }
 
@@ -19,6 +27,5 @@ pub fn side_to_move(session: &mut Session, _: &Call<'_>) -> Reply {
 }
 
 pub fn final_result(session: &mut Session, _: &Call<'_>) -> Reply {
-    let winner = session.game().board().winner();
-    Ok(winner.map_or("unknown".to_owned(), |winner| winner.to_string()))
+    Ok(winner(session).map_or("unknown".to_owned(), |winner| winner.to_string()))
 }

@@ -176,3 +176,39 @@ fn agrees_with_plain_exhaustive_search() {
         }
     }
 }
+
+#[test]
+fn agrees_with_plain_minimax_for_any_ends() {
+    use crate::board::exhaustive::random_board;
+    fn wins(joins: &impl Fn(CellSet) -> bool, own: CellSet, free: CellSet, moves: bool) -> bool {
+        let gains = |cell: crate::board::Cell| if moves { cell.into() } else { CellSet::EMPTY };
+        let mut results =
+            free.iter().map(|cell| wins(joins, own | gains(cell), free - cell.into(), !moves));
+        if free.is_empty() { joins(own) } else { results.any(|won| won == moves) == moves }
+    }
+    let (mut rng, size, mut won) = (seeded(2), Size::square(4).unwrap(), 0);
+    for _ in 0..400 {
+        let board = random_board(&mut rng, size, 6);
+        let (carrier, stones) = (board.empty_cells(), board.stones(Color::Black));
+        let mut some =
+            || size.cells().iter().filter(|_| rng.random_bool(0.15)).collect::<CellSet>();
+        let [start, end, edge] = [some(), some(), some()];
+        // The caller sees to the ends that are joined, or that reach the edge, by stones alone.
+        if start.flooded(stones).intersects(end) || edge.flooded(stones).intersects(start | end) {
+            continue;
+        }
+        let joins = |own: CellSet| {
+            let reached = start.flooded(own);
+            let start = if reached.intersects(edge) { start | edge } else { start };
+            start.flooded(own).intersects(end)
+        };
+        let mut game = LinkGame::new(size, carrier, stones, [start, end]);
+        game.link_along(edge);
+        for moves in [false, true] {
+            let expected = wins(&joins, stones, carrier, moves);
+            assert_eq!(game.owner_wins(moves), expected, "{board:?} {start:?} {end:?} {edge:?}");
+            won += usize::from(expected);
+        }
+    }
+    assert!(won > 30, "{won}");
+}

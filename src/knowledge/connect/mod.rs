@@ -46,7 +46,7 @@ pub struct Semi {
 
 /// The connection at which H-search may stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
+pub enum Until {
     /// Any connection between the edges, which wins for the player to move.
     Semi,
     /// A full between the edges, which wins for either player.
@@ -97,7 +97,7 @@ struct Seeds {
 
 /// H-search behind an interface that hides how many words a carrier takes.
 trait Search: Send + Sync {
-    fn run(&mut self, points: &Points, seeds: &Seeds, goal: Goal, stop: &dyn Stop) -> Option<()>;
+    fn run(&mut self, points: &Points, seeds: &Seeds, until: Until, stop: &dyn Stop) -> Option<()>;
     fn each_full(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(CellSet));
     fn each_semi(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(Semi));
     fn each_connected_pair(&self, visit: &mut dyn FnMut([Point; 2], usize));
@@ -129,19 +129,19 @@ impl Connections {
         }
     }
 
-    /// Finds connections until `goal` is reached or no more follow. None if `stop` stopped it.
+    /// Finds connections until `until` is reached or no more follow. None if `stop` stopped it.
     pub fn build(
         &mut self,
         board: &Board,
         inferior: &Inferior,
-        goal: Goal,
+        until: Until,
         effort: Effort,
         stop: &dyn Stop,
     ) -> Option<()> {
         self.seeds.effort = effort;
         self.points.number(board, self.color);
         self.seed(board, inferior);
-        self.searches[self.width()].run(&self.points, &self.seeds, goal, stop)
+        self.searches[self.width()].run(&self.points, &self.seeds, until, stop)
     }
 
     fn width(&self) -> usize {

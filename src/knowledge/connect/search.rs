@@ -4,7 +4,7 @@ use super::Carrier;
 use super::arms::Importance;
 use super::points::{Point, Points};
 use super::rules::{Anchor, HSearch, PointFacts};
-use super::{Goal, Search, Seeds, Semi};
+use super::{Search, Seeds, Semi, Until};
 use crate::board::CellSet;
 use crate::stop::Stop;
 
@@ -52,21 +52,21 @@ impl<const WORDS: usize> HSearch<WORDS> {
         self.facts.resize(points.count(), PointFacts::default());
     }
 
-    fn has_reached(&self, goal: Goal) -> bool {
+    fn has_reached(&self, until: Until) -> bool {
         let edges = self.pairs.get(self.edges[0], self.edges[1]);
-        match goal {
-            Goal::Semi => edges.has_full() || edges.has_semi(),
-            Goal::Full => edges.has_full(),
-            Goal::Everything => false,
+        match until {
+            Until::Semi => edges.has_full() || edges.has_semi(),
+            Until::Full => edges.has_full(),
+            Until::Everything => false,
         }
     }
 }
 
 impl<const WORDS: usize> Search for HSearch<WORDS> {
-    fn run(&mut self, points: &Points, seeds: &Seeds, goal: Goal, stop: &dyn Stop) -> Option<()> {
+    fn run(&mut self, points: &Points, seeds: &Seeds, until: Until, stop: &dyn Stop) -> Option<()> {
         self.seed(points, seeds);
         let (mut next_and, mut next_or) = (0, 0);
-        while !self.has_reached(goal) && self.pairs.semi_count() < MAX_SEMIS {
+        while !self.has_reached(until) && self.pairs.semi_count() < MAX_SEMIS {
             if (next_and + next_or) % POLL_INTERVAL == 0 && stop.should_stop() {
                 return None;
             }

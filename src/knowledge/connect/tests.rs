@@ -10,7 +10,7 @@ use crate::stop::Never;
 fn built(board: &Board, color: Color, inferior: &Inferior) -> Connections {
     let effort = [Effort::Quick, Effort::Thorough][board.empty_cells().len() % 2];
     let mut connections = Connections::new(color, &TEMPLATES);
-    connections.build(board, inferior, Goal::Everything, effort, &Never).unwrap();
+    connections.build(board, inferior, Until::Everything, effort, &Never).unwrap();
     connections
 }
 
@@ -92,7 +92,7 @@ fn every_width_finds_the_same_connections() {
         let Connections { points, seeds, mut searches, .. } =
             built(&board, Color::Black, &inferior);
         let found = searches.each_mut().map(|search| {
-            search.run(&points, &seeds, Goal::Everything, &Never).unwrap();
+            search.run(&points, &seeds, Until::Everything, &Never).unwrap();
             let mut fulls = Vec::new();
             search.each_connected_pair(&mut |ends, _| {
                 search.each_full(&points, ends, &mut |full| fulls.push((ends, full)));

@@ -1,25 +1,23 @@
-//! The convolution in AVX2. A bunch of weights stays in registers while the cells stream past.
-//!
-//! Widening a sum to 32 bits costs as much as a multiplication, so a bunch adds up in 16 bits. That
-//! is exact if the sum's range, which the weights decide, is no wider than 16 bits are.
+//! The [sparse](super::sparse) convolution in AVX2. One instruction multiplies two neighbouring
+//! inputs, so this kernel skips the pairs in which both are zero.
 
 #![expect(unsafe_code, reason = "instructions that are chosen at run time")]
 
 use std::arch::x86_64::{
-    __m256i, _mm256_add_epi16, _mm256_add_epi32, _mm256_madd_epi16, _mm256_maddubs_epi16,
-    _mm256_set1_epi16, _mm256_set1_epi32,
+    __m128i, __m256i, _mm_adds_epu16, _mm_unpackhi_epi64, _mm256_add_epi16, _mm256_add_epi32,
+    _mm256_adds_epu16, _mm256_cmpgt_epi16, _mm256_madd_epi16, _mm256_maddubs_epi16,
+    _mm256_movemask_epi8, _mm256_set1_epi16, _mm256_set1_epi32, _mm256_setzero_si256,
+    _mm256_srai_epi32,
 };
 use std::array::from_fn;
-use std::hint::black_box;
 
-use bytemuck::{Zeroable, cast};
+use bytemuck::{cast, cast_mut};
 
-use super::{Filter, GROUP, Job, MAX_ACTIVATION, Quad};
+use super::sparse::{Bunch, CHUNK, Scratch, Sums, Survey, output_of_lane, receivers};
+use super::{Filter, GROUP, Job, TAPS};
 
-/// The most quads in a bunch. More would not fit in the registers.
-const BUNCH: usize = 4;
-/// Each channel has two 16-bit sums, one for each pair of a quad's inputs.
-const PAIRS: usize = 2 * GROUP;
+/// The weights from one pair of inputs to one group, tap by tap.
+pub type Row = [__m256i; TAPS];
 
 /// A value exists only if the processor has these instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +25,10 @@ pub struct Avx2(());
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")).then_some(Self(()))
+        let found = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt");
+        found.then_some(Self(()))
     }
 
     #[inline]
@@ -42,115 +43,81 @@ impl Avx2 {
     }
 
     #[expect(clippy::unused_self, reason = "`self` is the evidence")]
-    pub fn convolve(self, job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
-        assert!(job.stride >= 1);
-        let filter = job.filter;
-        let layout = || (0..filter.groups).map(|group| Bunches::new(filter, group)).collect();
-        let start = |&slot| job.window(slot, 1).as_ptr().addr() - job.activations.as_ptr().addr();
-        let windows: Vec<_> = job.slots.iter().map(start).collect();
-        // Side by side and aligned, one group's sums stay in the first cache.
-        let mut wide = Vec::new();
-        for (group, Bunches { bunches, start }) in
-            filter.bunched.get_or_init(layout).iter().enumerate()
-        {
-            wide.clear();
-            wide.resize(windows.len(), cast(*start));
-            for bunch in bunches {
-                // SAFETY: `detect` found AVX2, and `Job::window` checked the windows.
-                unsafe { add_bunch(job, bunch, &windows, &mut wide) }
-            }
-            for (sums, &wide) in sums.chunks_exact_mut(filter.groups).zip(&wide) {
-                sums[group] = cast(wide);
-            }
-        }
+    pub fn convolve(self, job: &Job<'_>, scratch: &mut Scratch, sums: &mut [[i32; GROUP]]) {
+        // SAFETY: `detect` found these features.
+        unsafe { convolve(job, scratch, sums) }
     }
 }
 
-/// The weights to one group of channels.
-pub struct Bunches {
-    bunches: Vec<Bunch>,
-    /// What undoes the shifts of all the bunches.
-    start: [i32; GROUP],
+#[target_feature(enable = "avx2,bmi1,popcnt")]
+fn convolve(job: &Job<'_>, scratch: &mut Scratch, sums: &mut [[i32; GROUP]]) {
+    assert!(job.stride >= 1 && job.slots.iter().all(|&slot| usize::from(slot) >= job.stride));
+    let pairs = job.filter.inputs / 2;
+    let rows = job.filter.by_pair.get_or_init(|| rows(job.filter));
+    let add_group = |group: usize, bunches: &[Bunch], by_slot: &mut [Sums]| {
+        // SAFETY: these come from `Scratch::convolve`, and the slots were checked above.
+        unsafe { add(job, &rows[group * pairs..][..pairs], bunches, by_slot) }
+    };
+    scratch.convolve(job, sums, |activations, largest| survey(activations, largest), add_group);
 }
 
-struct Bunch {
-    /// Those past `taken` are zero.
-    quads: [Quad; BUNCH],
-    /// For each quad, its run of taps and the place of its inputs in that run.
-    places: [(u8, u16); BUNCH],
-    /// Added to each 16-bit sum, it makes the lowest possible one `i16::MIN`.
-    shifts: [i16; PAIRS],
-    taken: usize,
+fn rows(filter: &Filter) -> Vec<Row> {
+    let row = |group: usize, pair: usize| {
+        let weight = |tap, byte: usize| {
+            filter.weight(tap, 2 * pair + byte % 2, group * GROUP + output_of_lane(byte / 2))
+        };
+        from_fn(|tap| cast::<[i8; 32], _>(from_fn(|byte| weight(tap, byte))))
+    };
+    let pairs = filter.inputs / 2;
+    (0..filter.groups * pairs).map(|index| row(index / pairs, index % pairs)).collect()
 }
 
-impl Bunches {
-    fn new(filter: &Filter, group: usize) -> Self {
-        let quads: Vec<_> = filter.quads.iter().skip(group).step_by(filter.groups).collect();
-        let places = (0..).zip(filter.run_lengths()).flat_map(|(run, length)| {
-            (0..length as u16).step_by(4).map(move |offset| (run, offset))
-        });
-        let places: Vec<_> = places.collect();
-        let (mut bunches, mut first) = (Vec::new(), 0);
-        while first < quads.len() {
-            let longest = (1..=BUNCH.min(quads.len() - first)).rev();
-            let mut fitting =
-                longest.filter_map(|n| Bunch::new(&quads[first..][..n], &places[first..]));
-            let bunch = fitting.next().expect("the range of one quad has 15 bits");
-            first += bunch.taken;
-            bunches.push(bunch);
-        }
-        let shift = |pair| bunches.iter().map(|bunch| i32::from(bunch.shifts[pair])).sum::<i32>();
-        Self { start: from_fn(|lane| -shift(2 * lane) - shift(2 * lane + 1)), bunches }
-    }
+/// A pair is active by the bit of its first input.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn survey(activations: &[u8; CHUNK], largest: &[u8; CHUNK]) -> Survey {
+    let [[a0, a1], [l0, l1]]: [[__m256i; 2]; 2] = [cast(*activations), cast(*largest)];
+    let active = |pairs| _mm256_movemask_epi8(_mm256_cmpgt_epi16(pairs, _mm256_setzero_si256()));
+    let sixteen = _mm256_adds_epu16(_mm256_maddubs_epi16(a0, l0), _mm256_maddubs_epi16(a1, l1));
+    let [low, high]: [__m128i; 2] = cast(sixteen);
+    let eight = _mm_adds_epu16(low, high);
+    let [bounds, _]: [[u16; 4]; 2] = cast(_mm_adds_epu16(eight, _mm_unpackhi_epi64(eight, eight)));
+    Survey { active: cast::<_, u64>([active(a0), active(a1)]) & 0x5555_5555_5555_5555, bounds }
 }
 
-impl Bunch {
-    /// None if a sum's range is too wide.
-    fn new(quads: &[&Quad], places: &[(u8, u16)]) -> Option<Self> {
-        let (mut lowest, mut highest) = ([0; PAIRS], [0; PAIRS]);
-        for quad in quads {
-            for (index, &weight) in quad.0.as_flattened().iter().enumerate() {
-                let extreme = i32::from(weight) * i32::from(MAX_ACTIVATION);
-                lowest[index / 2] += extreme.min(0);
-                highest[index / 2] += extreme.max(0);
-            }
-        }
-        (0..PAIRS).all(|pair| highest[pair] - lowest[pair] <= u16::MAX.into()).then(|| Self {
-            quads: from_fn(|index| quads.get(index).map_or(Quad::zeroed(), |&&quad| quad)),
-            places: from_fn(|index| places[index.min(quads.len() - 1)]),
-            shifts: lowest.map(|lowest| (i32::from(i16::MIN) - lowest) as i16),
-            taken: quads.len(),
-        })
-    }
-}
-
-/// Adds a bunch's share to the `sums` of the cells whose windows start at `windows`.
+/// Adds the products of `bunches` with one group's `rows`.
 ///
 /// # Safety
-/// Each of `windows` is the start of one of the job's windows, counted in its activations.
-#[target_feature(enable = "avx2")]
-unsafe fn add_bunch(job: &Job<'_>, bunch: &Bunch, windows: &[usize], sums: &mut [[__m256i; 2]]) {
-    let (runs, ones) = (job.runs(), _mm256_set1_epi16(1));
-    let (weights, shifts): ([[__m256i; 2]; BUNCH], [__m256i; 2]) =
-        (cast(bunch.quads), cast(bunch.shifts));
-    let mut inputs = [job.activations.as_ptr(); BUNCH];
-    for (inputs, (run, place)) in inputs.iter_mut().zip(bunch.places) {
-        // This keeps the compiler from adding the parts of the address anew for each cell.
-        *inputs = black_box(inputs.wrapping_add(runs[usize::from(run)].0 + usize::from(place)));
-    }
-    for (&window, wide) in windows.iter().zip(sums) {
-        let mut narrow = shifts;
-        for index in 0..BUNCH {
-            // SAFETY: the runs lie in the window, and their lengths are multiples of four.
-            let four = unsafe { inputs[index].add(window).cast::<[u8; 4]>().read() };
-            let four = _mm256_set1_epi32(cast(four));
-            for half in 0..2 {
-                let products = _mm256_maddubs_epi16(four, weights[index][half]);
-                narrow[half] = _mm256_add_epi16(narrow[half], products);
+/// Each bunch has only even inputs of the filter, at one of the job's slots. `by_slot` reaches a row
+/// beyond each of those slots in both directions.
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1")]
+unsafe fn add(job: &Job<'_>, rows: &[Row], bunches: &[Bunch], by_slot: &mut [Sums]) {
+    let (receivers, even_lanes) = (receivers(job.stride), _mm256_set1_epi32(1));
+    for &Bunch { inputs: mut active, slot, first } in bunches {
+        let (slot, first) = (slot as usize, first as usize);
+        let activations = job.activations.as_ptr().wrapping_add(slot * job.filter.inputs + first);
+        let rows = rows.as_ptr().wrapping_add(first / 2);
+        let mut narrow = [_mm256_setzero_si256(); TAPS];
+        while active != 0 {
+            let input = active.trailing_zeros() as usize;
+            active &= active - 1;
+            // SAFETY: the pair is one of the slot's, and each pair has its row.
+            let (pair, weights) = unsafe {
+                let pair = activations.add(input).cast::<i16>().read_unaligned();
+                (_mm256_set1_epi16(pair), &*rows.byte_add(input * (size_of::<Row>() / 2)))
+            };
+            for tap in 0..TAPS {
+                narrow[tap] =
+                    _mm256_add_epi16(narrow[tap], _mm256_maddubs_epi16(pair, weights[tap]));
             }
         }
-        for half in 0..2 {
-            wide[half] = _mm256_add_epi32(wide[half], _mm256_madd_epi16(narrow[half], ones));
+        for tap in 0..TAPS {
+            // SAFETY: a receiver is at most one row from the slot.
+            let sums = unsafe { by_slot.get_unchecked_mut(slot - job.stride + receivers[tap]) };
+            let [even, odd]: &mut [__m256i; 2] = cast_mut(sums);
+            *even = _mm256_add_epi32(*even, _mm256_madd_epi16(narrow[tap], even_lanes));
+            *odd = _mm256_add_epi32(*odd, _mm256_srai_epi32(narrow[tap], 16));
         }
     }
 }

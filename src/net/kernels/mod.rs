@@ -1,6 +1,6 @@
 //! The seven-tap integer convolution, for each kind of processor. All give the same sums.
 //!
-//! Activations have seven bits, so that AVX2's saturating sums of two products never saturate.
+//! Activations have seven bits, so that the sum of two products always fits in 16.
 
 #[cfg(target_arch = "x86_64")]
 mod amx;
@@ -8,13 +8,18 @@ mod amx;
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
+mod sparse;
 
 use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::params::choice;
+use sparse::CHUNK;
+pub use sparse::Scratch;
 
 pub const MAX_ACTIVATION: u8 = 127;
 /// The cell itself and its six neighbours, row by row.
@@ -31,31 +36,45 @@ pub struct Quad(pub [[i8; 4]; GROUP]);
 pub struct Filter {
     /// For each four inputs, tap by tap, a quad for each group of outputs.
     quads: Vec<Quad>,
-    /// A multiple of four.
+    /// A multiple of four, and at least a group.
     inputs: usize,
     groups: usize,
+    /// The largest size of a weight from each input, and zeros to the end of the last chunk.
+    largest: Vec<[u8; CHUNK]>,
     /// The layouts of the portable and the AVX2 kernel, each made when it is first needed.
-    by_output: OnceLock<Vec<i16>>,
+    by_input: OnceLock<Vec<portable::Row>>,
     #[cfg(target_arch = "x86_64")]
-    bunched: OnceLock<Vec<avx2::Bunches>>,
+    by_pair: OnceLock<Vec<avx2::Row>>,
 }
 
 impl Filter {
     pub fn new(quads: Vec<Quad>, inputs: usize, groups: usize) -> Self {
-        assert!(inputs.is_multiple_of(4) && quads.len() == TAPS * inputs / 4 * groups);
+        assert!(inputs.is_multiple_of(4) && inputs >= GROUP);
+        assert_eq!(quads.len(), TAPS * inputs / 4 * groups);
+        let mut largest = vec![[0; CHUNK]; inputs.div_ceil(CHUNK)];
+        for (index, quad) in quads.iter().enumerate() {
+            let largest = &mut largest.as_flattened_mut()[index / groups * 4 % inputs..][..4];
+            for weights in quad.0 {
+                for (largest, weight) in largest.iter_mut().zip(weights) {
+                    *largest = weight.unsigned_abs().max(*largest);
+                }
+            }
+        }
+        assert!(largest.as_flattened().iter().all(|&size| size < 128), "a weight is -128");
         Self {
             quads,
             inputs,
             groups,
-            by_output: OnceLock::new(),
+            largest,
+            by_input: OnceLock::new(),
             #[cfg(target_arch = "x86_64")]
-            bunched: OnceLock::new(),
+            by_pair: OnceLock::new(),
         }
     }
 
-    /// The inputs of the taps above a cell, in its row, and below it.
-    fn run_lengths(&self) -> [usize; 3] {
-        [2, 3, 2].map(|taps| taps * self.inputs)
+    fn weight(&self, tap: usize, input: usize, output: usize) -> i8 {
+        let input = tap * self.inputs + input;
+        self.quads[input / 4 * self.groups + output / GROUP].0[output % GROUP][input % 4]
     }
 }
 
@@ -63,7 +82,7 @@ impl Filter {
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub filter: &'a Filter,
-    /// The inputs of every slot.
+    /// The inputs of every slot. Those of the ring around the board are zero.
     pub activations: &'a [u8],
     /// The slots of the board's cells, in whole rows of `stride - 2`.
     pub slots: &'a [u16],
@@ -71,13 +90,14 @@ pub struct Job<'a> {
     pub stride: usize,
 }
 
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 impl Job<'_> {
     /// The taps lie in three runs of memory. Each is given as its start, counted from the first
     /// tap, and its length.
     fn runs(&self) -> [(usize, usize); 3] {
-        let (starts, lengths) =
-            ([0, self.stride - 1, 2 * self.stride - 1], self.filter.run_lengths());
-        std::array::from_fn(|run| (starts[run] * self.filter.inputs, lengths[run]))
+        let (runs, inputs) =
+            ([(0, 2), (self.stride - 1, 3), (2 * self.stride - 1, 2)], self.filter.inputs);
+        runs.map(|(start, taps)| (start * inputs, taps * inputs))
     }
 
     /// The activations from the first tap to the last of `cells` cells in a row, from `slot` on.
@@ -97,6 +117,8 @@ pub enum Kernel {
     Avx512(avx512::Avx512),
     #[cfg(target_arch = "x86_64")]
     Amx(amx::Amx),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
 }
 
 choice! {
@@ -139,6 +161,8 @@ impl Kernel {
             avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Self::Neon),
         ];
         kernels.into_iter().flatten()
     }
@@ -157,6 +181,8 @@ impl Kernel {
             Self::Avx512(_) => "AVX-512 VNNI",
             #[cfg(target_arch = "x86_64")]
             Self::Amx(_) => "AMX",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "NEON dot",
         }
     }
 
@@ -171,19 +197,23 @@ impl Kernel {
             Self::Avx512(cpu) => cpu.vectorise(work),
             #[cfg(target_arch = "x86_64")]
             Self::Amx(cpu) => cpu.vectorise(work),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => work(),
         }
     }
 
     /// Writes the sums of each slot's groups, slot by slot.
-    pub fn convolve(self, job: &Job<'_>, sums: &mut [[i32; GROUP]]) {
+    pub fn convolve(self, job: &Job<'_>, scratch: &mut Scratch, sums: &mut [[i32; GROUP]]) {
         match self {
-            Self::Portable => portable::convolve(job, sums),
+            Self::Portable => portable::convolve(job, scratch, sums),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(cpu) => cpu.convolve(job, sums),
+            Self::Avx2(cpu) => cpu.convolve(job, scratch, sums),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(cpu) => cpu.convolve(job, sums),
             #[cfg(target_arch = "x86_64")]
             Self::Amx(cpu) => cpu.convolve(job, sums),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(cpu) => cpu.convolve(job, sums),
         }
     }
 }
@@ -210,11 +240,14 @@ mod tests {
 
     fn assert_plain_sums(filter: &Filter, width: usize, mut activation: impl FnMut() -> u8) {
         let (stride, rows) = (width + 2, 4);
-        let activations = (0..stride * rows * filter.inputs).map(|_| activation());
         let slots = (stride..stride * (rows - 1)).filter(|slot| (slot + 1) % stride > 1);
+        let mut activations = vec![0; stride * rows * filter.inputs];
+        for slot in slots.clone() {
+            activations[slot * filter.inputs..][..filter.inputs].fill_with(&mut activation);
+        }
         let job = Job {
             filter,
-            activations: &activations.collect::<Vec<_>>(),
+            activations: &activations,
             slots: &slots.map(|slot| slot as u16).collect::<Vec<_>>(),
             stride,
         };
@@ -224,7 +257,7 @@ mod tests {
             expected.map(|(slot, output)| plain_sum(&job, slot.into(), output)).collect();
         for kernel in Kernel::available() {
             let mut sums = vec![[1; GROUP]; job.slots.len() * filter.groups];
-            kernel.convolve(&job, &mut sums);
+            kernel.convolve(&job, &mut Scratch::default(), &mut sums);
             let shape = (width, filter.inputs, filter.groups);
             assert!(sums.as_flattened() == expected, "{} on {shape:?}", kernel.name());
         }
@@ -238,11 +271,14 @@ mod tests {
     #[test]
     fn every_kernel_gives_the_plain_sums() {
         let mut rng = seeded(1);
-        for inputs in [4, 20, 48, 64, 80, 128] {
+        for inputs in [16, 20, 48, 64, 80, 128] {
             for groups in 1..=9 {
-                let filter = filter(inputs, groups, || rng.random());
+                let filter = filter(inputs, groups, || rng.random_range(-127..=127));
                 for width in [1, rng.random_range(2..=15), 16, rng.random_range(17..=19)] {
-                    assert_plain_sums(&filter, width, || rng.random_range(0..=MAX_ACTIVATION));
+                    let (top, density) = (rng.random_range(1..=MAX_ACTIVATION), rng.random());
+                    let activation =
+                        || rng.random_range(1..=top) * u8::from(rng.random_bool(density));
+                    assert_plain_sums(&filter, width, activation);
                 }
             }
         }
@@ -251,12 +287,13 @@ mod tests {
     #[test]
     fn no_kernel_overflows() {
         let mut rng = seeded(1);
-        // Eight weights of 64 only just fit a 16-bit sum, and eight of 65 do not.
-        for size in [64, 65, 127] {
-            for groups in 1..=9 {
-                let inputs = 4 * rng.random_range(1..=12);
-                let filter = filter(inputs, groups, || [-size, size][rng.random_range(0..2)]);
-                assert_plain_sums(&filter, rng.random_range(1..=5), || MAX_ACTIVATION);
+        // With equal weights the bound is met, and these activations straddle each way to split it.
+        for weight in [-127, 64, 127] {
+            for inputs in [16, 48, 80] {
+                let filter = filter(inputs, rng.random_range(1..=9), || weight);
+                for top in 1..=MAX_ACTIVATION {
+                    assert_plain_sums(&filter, 1, || rng.random_range(top - 1..=top));
+                }
             }
         }
     }

@@ -36,7 +36,7 @@ fn by_resistance(analyzer: &mut Analyzer, mover: Color, moves: CellSet) -> (Scor
     let mut ranked = Vec::new();
     let ohms =
         analyzer.rank(moves, &mut ranked).map(|ohms| ohms.clamp(RESISTANCES.0, RESISTANCES.1));
-    let score = RESISTANCE_SCALE * (ohms[!mover] / ohms[mover]).ln();
+    let score = RESISTANCE_SCALE * libm::logf(ohms[!mover] / ohms[mover]);
     (score, ranked.into_iter().map(|(cell, _)| cell).collect())
 }
 

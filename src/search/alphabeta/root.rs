@@ -162,7 +162,7 @@ impl RootSearch<'_> {
         // reported as better than the best move.
         let ceiling = if self.task.goal == Goal::Win { self.moves[0].score } else { WIN };
         if one.score.is_finite() {
-            Value::Estimate(1.0 / (1.0 + (-one.score.min(ceiling)).exp()))
+            Value::Estimate(1.0 / (1.0 + libm::expf(-one.score.min(ceiling))))
         } else {
             let mover = self.task.mover;
             Value::proved(if one.score == WIN { mover } else { !mover }, mover)

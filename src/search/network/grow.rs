@@ -10,7 +10,7 @@ use crate::knowledge::inferior::FillKind;
 use crate::knowledge::{Immediate, Verdict};
 use crate::net::Evaluation;
 use crate::search::Node;
-use crate::search::link::Link;
+use crate::search::status::Status;
 use crate::workspace::Workspace;
 
 /// What a simulation will do with the evaluation that it waits for.
@@ -63,12 +63,12 @@ impl Simulation {
     pub(super) fn complete(
         &mut self,
         context: &Context<'_>,
-        link: Link,
+        status: Status,
         cause: Completion,
         workspace: &mut Workspace,
     ) -> Phase {
         let (node, board, mover) = (self.node(context), self.board, self.mover);
-        if !node.link().claim(link) {
+        if !node.status().claim(status) {
             return self.after_completion(context, cause, false);
         }
         if let Some(winner) = context.prover.known_winner(&board, mover) {
@@ -83,7 +83,7 @@ impl Simulation {
                 Some(Verdict::Proved(proof)) => Immediate::Proved(proof),
                 Some(Verdict::Open(choices)) => Immediate::Choices(choices.consider),
                 None => {
-                    node.link().release();
+                    node.status().release();
                     return self.after_completion(context, cause, false);
                 }
             }
@@ -120,7 +120,7 @@ impl Simulation {
                 let node = self.node(context);
                 let block = context.tree.rebuild(&self.priors, node);
                 if let Some(block) = block {
-                    node.link().publish(block, true);
+                    node.status().publish(block, true);
                 }
                 self.after_completion(context, *cause, block.is_some())
             }
@@ -133,7 +133,7 @@ impl Simulation {
         self.priors.extend(summary.priors());
         node.record_evaluation(1.0 - summary.win_rate);
         if let Some(block) = context.tree.build(&self.priors, &self.board, filled) {
-            node.link().publish(block, false);
+            node.status().publish(block, false);
         }
         Phase::BackUp { is_visit: true }
     }

@@ -3,6 +3,7 @@
 //! Danihelka, Guez, Schrittwieser and Silver, "Policy improvement by planning with Gumbel" (2022):
 //! a few moves are sampled from the policy, and share the budget by sequential halving.
 
+use libm::{expf, logf};
 use rand::{Rng, RngExt};
 
 use super::cache::Cache;
@@ -93,9 +94,9 @@ impl Gumbel {
         self.tree.plant(&priors);
         (self.board, self.mover, self.salt) = (root.board, root.mover, salt);
         self.win_rate = evaluation.win_rate;
-        self.logits = priors.iter().map(|(_, prior)| prior.max(1e-12).ln()).collect();
+        self.logits = priors.iter().map(|(_, prior)| logf(prior.max(1e-12))).collect();
 
-        let noisy = |logit: &f32| logit - (-rng.random::<f32>().max(1e-9).ln()).ln();
+        let noisy = |logit: &f32| logit - logf(-logf(rng.random::<f32>().max(1e-9)));
         let mut candidates: Vec<_> = self.logits.iter().map(noisy).zip(0..).collect();
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
         candidates.truncate((simulations / SIMULATIONS_PER_CANDIDATE).clamp(2, 16) as usize);
@@ -135,7 +136,7 @@ impl Gumbel {
         let visited = || moves().filter(|(child, _)| child.visits() > 0);
         // An unvisited move is taken to be as good as the policy's mean over the visited ones.
         let visits: f32 = visited().map(|(child, _)| child.visits() as f32).sum();
-        let mean = weighted_mean(visited().map(|(child, logit)| (logit.exp(), win_rate(child))));
+        let mean = weighted_mean(visited().map(|(child, logit)| (expf(*logit), win_rate(child))));
         let unvisited = (self.win_rate + visits * mean) / (1.0 + visits);
         let value =
             |child: &NetworkNode| if child.visits() > 0 { merit(child, mover) } else { unvisited };
@@ -143,7 +144,7 @@ impl Gumbel {
         let gain = self.lopsided_gain() * POLICY_GAIN;
         let scores: Vec<_> = moves().map(|(child, logit)| logit + gain * value(child)).collect();
         let highest = scores.iter().copied().fold(f32::MIN, f32::max);
-        let weights = || scores.iter().map(|score| (score - highest).exp());
+        let weights = || scores.iter().map(|score| expf(score - highest));
         let total: f32 = weights().sum();
         let policy = children.iter().zip(weights()).map(|(it, weight)| (it.cell(), weight / total));
 

@@ -25,7 +25,7 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 
-use super::{AtomicLink, Node, Placement, sync};
+use super::{AtomicStatus, Node, Placement, sync};
 pub use gumbel::{Gumbel, Targets};
 pub use node::NetworkNode;
 pub use params::NetworkParams;

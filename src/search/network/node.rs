@@ -1,7 +1,7 @@
 //! A move in the tree of the search under the network.
 
 use super::sync::{AtomicU16, AtomicU64, Ordering, Zeroable};
-use super::{AtomicLink, Node, Placement};
+use super::{AtomicStatus, Node, Placement};
 
 /// A move that is found late has the better win rate long before it has the most visits. So 3.5
 /// points of win rate count as much as twice the visits.
@@ -9,7 +9,7 @@ const LOG_VISITS_PER_WIN: f32 = 20.0;
 
 #[derive(Default, Zeroable)]
 pub struct NetworkNode {
-    link: AtomicLink,
+    status: AtomicStatus,
     /// An [`Estimate`]: the visits in the low half, and the bits of the mean in the high half.
     estimate: AtomicU64,
     /// The network's own win rate for the move, in 16-bit fixed point.
@@ -65,8 +65,8 @@ impl NetworkNode {
 
 impl Node for NetworkNode {
     #[inline]
-    fn link(&self) -> &AtomicLink {
-        &self.link
+    fn status(&self) -> &AtomicStatus {
+        &self.status
     }
 
     #[inline]
@@ -84,7 +84,7 @@ impl Node for NetworkNode {
     }
 
     fn trust(&self, visits: u32) -> u64 {
-        (visits as f32 * (self.win_rate() * LOG_VISITS_PER_WIN).exp()) as u64
+        (visits as f32 * libm::expf(self.win_rate() * LOG_VISITS_PER_WIN)) as u64
     }
 
     fn batch_size(&self) -> u32 {

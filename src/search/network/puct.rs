@@ -1,11 +1,11 @@
-//! Selection and values under the network: PUCT (Rosin, 2011; Silver et al., 2017).
+//! Pick and values under the network: PUCT (Rosin, 2011; Silver et al., 2017).
 //!
 //! A node's mean is recomputed from its children after each visit, not summed along the way. So a
 //! move that is refuted stops counting at once, and racing threads lose nothing for long.
 
 use super::{NetworkNode, NetworkParams};
 use crate::board::Color;
-use crate::search::node::{Node, PRIOR_SCALE, Selection};
+use crate::search::node::{Node, PRIOR_SCALE, Pick};
 
 /// The visits from which exploration grows with their logarithm.
 const GROWTH_VISITS: f32 = 500.0;
@@ -16,11 +16,11 @@ pub fn select(
     parent: &NetworkNode,
     children: &[NetworkNode],
     mover: Color,
-) -> Selection {
+) -> Pick {
     let total = parent.estimate();
     let visits = total.visits as f32;
-    let weight =
-        params.puct_constant as f32 + params.puct_growth as f32 * (visits / GROWTH_VISITS).ln_1p();
+    let weight = params.puct_constant as f32
+        + params.puct_growth as f32 * libm::log1pf(visits / GROWTH_VISITS);
     let exploration = weight * visits.max(1.0).sqrt() / PRIOR_SCALE;
     let mut best_tried: Option<(f32, usize)> = None;
     let mut best_untried: Option<(u16, usize)> = None;
@@ -28,7 +28,7 @@ pub fn select(
     for (index, child) in children.iter().enumerate() {
         let (estimate, pending, prior) = (child.estimate(), child.pending(), child.prior());
         match child.winner() {
-            Some(winner) if winner == mover => return Selection::Decided(mover),
+            Some(winner) if winner == mover => return Pick::Decided(mover),
             Some(_) => {}
             None if estimate.visits + pending == 0 => {
                 if best_untried.is_none_or(|(highest, _)| prior > highest) {
@@ -52,11 +52,9 @@ pub fn select(
     let untried = |prior| 1.0 - total.mean - penalty + exploration * f32::from(prior);
     // No number, however wrong, can make an open move look refuted.
     match (best_tried, best_untried) {
-        (Some((urgency, _)), Some((prior, index))) if untried(prior) > urgency => {
-            Selection::Try(index)
-        }
-        (Some((_, index)), _) | (None, Some((_, index))) => Selection::Try(index),
-        (None, None) => Selection::Decided(!mover),
+        (Some((urgency, _)), Some((prior, index))) if untried(prior) > urgency => Pick::Try(index),
+        (Some((_, index)), _) | (None, Some((_, index))) => Pick::Try(index),
+        (None, None) => Pick::Decided(!mover),
     }
 }
 
@@ -72,7 +70,7 @@ pub fn back_up(params: &NetworkParams, node: &NetworkNode, children: &[NetworkNo
             None => (estimate.visits as f32, estimate.mean),
         };
         // A poor move got its visits for the sake of exploring, and would not be played.
-        let share = count * (params.value_focus as f32 * mean).exp();
+        let share = count * libm::expf(params.value_focus as f32 * mean);
         visits += count;
         weight += share;
         wins += share * (1.0 - mean);

@@ -7,7 +7,7 @@ use crate::board::{Board, Color, Size};
 use crate::knowledge::Immediate;
 use crate::net::{Evaluation, Inference, Network};
 use crate::search::merit_order::select_even;
-use crate::search::node::Selection;
+use crate::search::node::Pick;
 use crate::search::tree::Tree;
 use crate::search::{Goal, Node, Priors, Root, TreeProver};
 use crate::stop::Stop;
@@ -114,7 +114,7 @@ impl Simulation {
         workspace: &mut Workspace,
     ) -> Step {
         self.reset(board, mover, false);
-        let block = context.tree.root.link().load().block().expect("a root has moves");
+        let block = context.tree.root.status().load().block().expect("a root has moves");
         self.make_move(context, block.first + index as u32);
         self.advance(context, Phase::Enter, workspace)
     }
@@ -172,9 +172,9 @@ impl Simulation {
 
     fn enter(&mut self, context: &Context<'_>, workspace: &mut Workspace) -> Phase {
         let node = self.node(context);
-        let (link, estimate) = (node.link().load(), node.estimate());
-        if link.block().is_none() {
-            if node.link().claim(link) {
+        let (status, estimate) = (node.status().load(), node.estimate());
+        if status.block().is_none() {
+            if node.status().claim(status) {
                 return self.expand(context, workspace);
             }
             // In a full tree a claim never ends, and the leaf keeps its value.
@@ -184,46 +184,45 @@ impl Simulation {
             return Phase::BackUp { is_visit: estimate.visits > 0 };
         }
         self.board = context.tree.filled_board(node, &self.board);
-        if !link.is_analysed() && u64::from(estimate.visits) >= context.params.analysis_threshold {
-            return self.complete(context, link, Completion::WellVisited, workspace);
+        if !status.is_analysed() && u64::from(estimate.visits) >= context.params.analysis_threshold
+        {
+            return self.complete(context, status, Completion::WellVisited, workspace);
         }
         let Context { prover, stop, .. } = *context;
-        if let Some(budget) = prover.solver_budget(link, estimate.visits, 1)
-            && node.link().claim(link)
+        if let Some(budget) = prover.solver_budget(status, estimate.visits, 1)
+            && node.status().claim(status)
         {
             if let Some(proof) = prover.solve(workspace, &self.board, self.mover, budget, stop) {
                 node.prove(proof.winner());
             }
-            node.link().release();
+            node.status().release();
         }
         Phase::Select
     }
 
     fn select(&mut self, context: &Context<'_>, workspace: &mut Workspace) -> Phase {
         let node = self.node(context);
-        // The link is read once, because another simulation may complete the node meanwhile.
-        let link = node.link().load();
-        let Some(block) = link.block().filter(|_| link.winner().is_none()) else {
+        // The status is read once, because another simulation may complete the node meanwhile.
+        let status = node.status().load();
+        let Some(block) = status.block().filter(|_| status.winner().is_none()) else {
             return Phase::BackUp { is_visit: false };
         };
         let children = context.tree.arena.children(block);
         let has_every_move = || {
             let moves = children.iter().map(Node::cell).collect();
-            link.is_analysed()
+            status.is_analysed()
                 || Immediate::of(&self.board, self.mover) == Immediate::Choices(moves)
         };
         match puct::select(context.params, node, children, self.mover) {
-            Selection::Try(index) => {
+            Pick::Try(index) => {
                 self.make_move(context, block.first + index as u32);
                 Phase::Enter
             }
-            Selection::Decided(winner) if winner == self.mover || has_every_move() => {
+            Pick::Decided(winner) if winner == self.mover || has_every_move() => {
                 node.prove(winner);
                 Phase::BackUp { is_visit: false }
             }
-            Selection::Decided(_) => {
-                self.complete(context, link, Completion::AllRefuted, workspace)
-            }
+            Pick::Decided(_) => self.complete(context, status, Completion::AllRefuted, workspace),
         }
     }
 

@@ -10,12 +10,12 @@ use crate::board::CellSet;
 use crate::knowledge::inferior::FillKind;
 use crate::knowledge::{Analyzer, Immediate, Verdict};
 use crate::search::Node;
-use crate::search::link::Link;
+use crate::search::status::Status;
 use crate::workspace::Workspace;
 
 impl<'a> Walker<'a> {
     /// Does what is due at a node that is about to go from `visits` to `visits + batch`, and
-    /// returns its link.
+    /// returns its status.
     #[inline]
     pub(super) fn grow(
         &mut self,
@@ -23,32 +23,33 @@ impl<'a> Walker<'a> {
         visits: u32,
         batch: u32,
         workspace: &mut Workspace,
-    ) -> Link {
+    ) -> Status {
         let (Visit { node, mover, .. }, prover) = (visit, self.prover);
-        let link = node.link().load();
-        if link.winner().is_some() {
-            return link;
+        let status = node.status().load();
+        if status.winner().is_some() {
+            return status;
         }
         let reached = |threshold: u64| u64::from(visits) >= threshold;
         let needs_analysis = prover.uses_knowledge()
             && reached(self.params.knowledge_threshold)
-            && !link.is_analysed();
+            && !status.is_analysed();
         // The threshold is at least 1. Otherwise each new child would be expanded at once, and a
         // simulation would end only at a proof.
-        let needs_children = link.block().is_none() && reached(self.params.expand_threshold.max(1));
-        if (needs_analysis || needs_children) && node.link().claim(link) {
+        let needs_children =
+            status.block().is_none() && reached(self.params.expand_threshold.max(1));
+        if (needs_analysis || needs_children) && node.status().claim(status) {
             if needs_analysis {
                 self.analyse(visit, &mut workspace.analyzer);
             } else {
                 self.expand(visit);
             }
-        } else if let Some(budget) = prover.solver_budget(link, visits, batch)
+        } else if let Some(budget) = prover.solver_budget(status, visits, batch)
             && let Some(proof) =
                 prover.solve(workspace, &self.board.board(), mover, budget, self.stop)
         {
             node.prove(proof.winner());
         }
-        node.link().load()
+        node.status().load()
     }
 
     fn expand(&mut self, visit: Visit<'a>) {
@@ -58,7 +59,7 @@ impl<'a> Walker<'a> {
             Immediate::Choices(moves) => {
                 self.weigh(visit, moves, None);
                 if let Some(block) = self.tree.build(&self.priors, &board, &board) {
-                    visit.node.link().publish(block, false);
+                    visit.node.status().publish(block, false);
                 }
             }
         }
@@ -74,7 +75,7 @@ impl<'a> Walker<'a> {
         // then be good on the real board.
         let Some(analysis) = analyzer.analyze_board(&board, mover, FillKind::Lasting, self.stop)
         else {
-            return node.link().release();
+            return node.status().release();
         };
         let moves = match analysis.verdict {
             Verdict::Proved(proof) => return node.prove(proof.winner()),
@@ -85,7 +86,7 @@ impl<'a> Walker<'a> {
         let filled = &analysis.fill.board;
         if let Some(block) = self.tree.build(&self.priors, &board, filled) {
             self.tree.inherit(block, self.tree.children(node), *filled == board);
-            node.link().publish(block, true);
+            node.status().publish(block, true);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The search under playouts, which uses no trained data.
 //!
 //! A [`Walker`] takes one step at a time: it sends a batch of simulations from the root, and values
-//! each leaf with a random game of its own. Selection blends a move's mean with its AMAF (all moves
+//! each leaf with a random game of its own. Pick blends a move's mean with its AMAF (all moves
 //! as first) value, which credits a playout's result to every move in it.
 
 mod grow;
@@ -11,7 +11,7 @@ mod prior;
 mod rave;
 mod walker;
 
-use super::{AtomicLink, Node, Placement, Priors, ReusableTree, Root, sync};
+use super::{AtomicStatus, Node, Placement, Priors, ReusableTree, Root, sync};
 use crate::knowledge::playout::PlayoutBoard;
 use crate::stop::Stop;
 pub use node::PlayoutNode;

@@ -1,7 +1,7 @@
 //! A move in the tree of the search under playouts.
 
 use super::sync::{AtomicU32, AtomicU64, Ordering, Zeroable};
-use super::{AtomicLink, Node, Placement};
+use super::{AtomicStatus, Node, Placement};
 
 /// A batch is one simulation, plus one for each time that the node has had this many visits.
 const VISITS_PER_BATCHED_SIMULATION: u32 = 16;
@@ -9,7 +9,7 @@ pub const MAX_BATCH: u32 = 128;
 
 #[derive(Default, Zeroable)]
 pub struct PlayoutNode {
-    link: AtomicLink,
+    status: AtomicStatus,
     /// The playouts through the node: their number in the low half, and the wins in the high half.
     score: AtomicU64,
     /// The same, in 16 bits each, for the parent's playouts in which the move was made at any time.
@@ -64,8 +64,8 @@ impl PlayoutNode {
 
 impl Node for PlayoutNode {
     #[inline]
-    fn link(&self) -> &AtomicLink {
-        &self.link
+    fn status(&self) -> &AtomicStatus {
+        &self.status
     }
 
     #[inline]

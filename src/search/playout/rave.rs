@@ -1,11 +1,11 @@
-//! Selection under playouts. A child's score is its mean blended with its AMAF value, plus a term
+//! Pick under playouts. A child's score is its mean blended with its AMAF value, plus a term
 //! for exploration and a prior that fades with its visits.
 //!
 //! The blend is Gelly and Silver's RAVE (2011), and the prior is Chaslot's progressive bias (2008).
 
 use super::{PlayoutNode, PlayoutParams};
 use crate::board::Color;
-use crate::search::node::{Node, PRIOR_SCALE, Selection};
+use crate::search::node::{Node, PRIOR_SCALE, Pick};
 
 /// AMAF starts from this many imagined playouts at the parent's win rate.
 const AMAF_PRIOR_VISITS: f32 = 8.0;
@@ -31,21 +31,16 @@ impl Rave {
     }
 
     /// The most urgent of the `children` of `parent`, which are moves of `mover`.
-    pub fn select(
-        &self,
-        parent: &PlayoutNode,
-        children: &[PlayoutNode],
-        mover: Color,
-    ) -> Selection {
+    pub fn select(&self, parent: &PlayoutNode, children: &[PlayoutNode], mover: Color) -> Pick {
         let total = parent.score();
-        let exploration = self.exploration * (total.visits as f32 + 1.0).ln().sqrt();
+        let exploration = self.exploration * libm::logf(total.visits as f32 + 1.0).sqrt();
         let mover_win_rate =
             ((total.visits - total.wins) as f32 + 1.0) / (total.visits as f32 + 2.0);
         let imagined_wins = AMAF_PRIOR_VISITS * mover_win_rate;
-        let mut best = (f32::NEG_INFINITY, Selection::Decided(!mover));
+        let mut best = (f32::NEG_INFINITY, Pick::Decided(!mover));
         for (index, child) in children.iter().enumerate() {
             match child.winner() {
-                Some(winner) if winner == mover => return Selection::Decided(mover),
+                Some(winner) if winner == mover => return Pick::Decided(mover),
                 Some(_) => continue,
                 None => {}
             }
@@ -65,7 +60,7 @@ impl Rave {
             };
             if urgency > best.0 {
                 std::hint::cold_path();
-                best = (urgency, Selection::Try(index));
+                best = (urgency, Pick::Try(index));
             }
         }
         best.1

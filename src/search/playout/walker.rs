@@ -13,7 +13,7 @@ use super::{PlayoutNode, PlayoutParams};
 use crate::board::Color;
 use crate::knowledge::playout::{PlayoutBoard, Tally};
 use crate::search::merit_order::select_even;
-use crate::search::node::Selection;
+use crate::search::node::Pick;
 use crate::search::tree::Tree;
 use crate::search::{Goal, Node, Priors, Root, Run, TreeProver};
 use crate::stop::Stop;
@@ -103,10 +103,10 @@ impl<'a> Walker<'a> {
         let (checkpoint, spot) = (self.board.checkpoint(), visit.node.spot());
         self.board.place(!visit.mover, spot);
 
-        let link = self.grow(visit, visits, budget, workspace);
-        if link.winner().is_some() {
+        let status = self.grow(visit, visits, budget, workspace);
+        if status.winner().is_some() {
             // Nothing is left to estimate. The parent's next selection reads the proof.
-        } else if let Some(block) = link.block() {
+        } else if let Some(block) = status.block() {
             for stone in self.tree.arena.filled(block) {
                 self.board.place(stone.color(), stone.spot());
             }
@@ -137,8 +137,8 @@ impl<'a> Walker<'a> {
         let mut done = 0;
         while done < budget {
             let node = match self.rave.select(visit.node, children, visit.mover) {
-                Selection::Try(index) => &children[index],
-                Selection::Decided(winner) => {
+                Pick::Try(index) => &children[index],
+                Pick::Decided(winner) => {
                     visit.node.prove(winner);
                     break;
                 }

@@ -4,7 +4,7 @@
 
 use crate::board::{Board, Cell, CellSet, Color};
 use crate::control::Control;
-use crate::knowledge::connect::{Connections, Effort, Goal, Link, Rule, Semi, TEMPLATES, Threats};
+use crate::knowledge::connect::{Connections, Effort, Link, Rule, Semi, TEMPLATES, Threats, Until};
 use crate::knowledge::inferior::{End, FillIn, FillKind, Inferior};
 use crate::knowledge::{Pairing, Proof, completing_cells, finishing_move, next_on_shortest_chain};
 use crate::solver::Solver;
@@ -39,9 +39,9 @@ impl<'a> Prover<'a> {
         proof.filter(|proof| proof.winner() == self.winner)
     }
 
-    fn survey(&mut self, board: &Board, color: Color, goal: Goal) -> Option<&Connections> {
+    fn survey(&mut self, board: &Board, color: Color, until: Until) -> Option<&Connections> {
         let side = &mut self.connections[color];
-        side.build(board, &self.inferior, goal, Effort::Thorough, &self.control)?;
+        side.build(board, &self.inferior, until, Effort::Thorough, &self.control)?;
         Some(side)
     }
 
@@ -60,7 +60,7 @@ impl<'a> Prover<'a> {
         if let Some(key) = completing_cells(board, winner).first() {
             return Some(Semi { carrier: key.into(), key });
         }
-        let side = self.survey(board, winner, Goal::Everything)?;
+        let side = self.survey(board, winner, Until::Everything)?;
         let inside =
             |carrier| Some(Semi { carrier, key: next_on_shortest_chain(board, winner, carrier)? });
         let known = side.winning_full().and_then(inside).into_iter().chain(side.winning_semi());
@@ -74,7 +74,7 @@ impl<'a> Prover<'a> {
     /// The moves with which `color`, if it could move now, would win by a connection; and the cells
     /// outside which no move of the opponent stops them all.
     pub(super) fn threats(&mut self, board: &Board, color: Color) -> Option<(CellSet, CellSet)> {
-        let side = self.survey(board, color, Goal::Everything)?;
+        let side = self.survey(board, color, Until::Everything)?;
         let mut keys = CellSet::EMPTY;
         side.each_semi(side.points().edges(), |semi| keys.insert(semi.key));
         let Threats { must_play, .. } = side.threats(board.empty_cells());
@@ -93,7 +93,7 @@ impl<'a> Prover<'a> {
     /// Whether the loser, after `cell`, would win by a connection if the winner passed.
     pub(super) fn is_threat(&mut self, board: &Board, cell: Cell) -> bool {
         let loser = !self.winner;
-        let side = self.survey(&board.with(loser, cell), loser, Goal::Semi);
+        let side = self.survey(&board.with(loser, cell), loser, Until::Semi);
         side.is_some_and(|side| side.winning_semi().is_some())
     }
 
@@ -104,7 +104,7 @@ impl<'a> Prover<'a> {
     }
 
     fn connection(&mut self, board: &Board, depth: usize) -> Option<Link> {
-        let side = self.survey(board, self.winner, Goal::Everything)?;
+        let side = self.survey(board, self.winner, Until::Everything)?;
         let link = side.derive(side.points().edges(), side.winning_full()?, depth);
         Some(self.paired_throughout(board, link))
     }
@@ -140,7 +140,7 @@ impl<'a> Prover<'a> {
             let rest = needed - region;
             let filled = self.filled(board, fill, rest);
             let full =
-                self.survey(&filled, winner, Goal::Everything).and_then(Connections::winning_full);
+                self.survey(&filled, winner, Until::Everything).and_then(Connections::winning_full);
             // The rest may have been captured only thanks to this region, so the solver checks.
             let conceded = full.map(|full| self.concede(board, full | rest));
             if conceded.is_some_and(|board| self.prove(&board, !winner, TRIM_BUDGET).is_some()) {

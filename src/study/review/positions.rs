@@ -30,7 +30,7 @@ impl Line {
     }
 }
 
-pub(super) struct Position {
+pub(super) struct Appraisal {
     pub board: Board,
     pub mover: Color,
     pub line: Option<Line>,
@@ -40,7 +40,7 @@ pub(super) struct Position {
     pub estimate: Option<Value>,
 }
 
-impl Position {
+impl Appraisal {
     pub(super) fn new(board: &Board, mover: Color) -> Self {
         Self { board: *board, mover, line: None, estimate: None }
     }
@@ -57,7 +57,7 @@ pub(super) fn weigh_positions(
     engine: &mut Engine,
     (time, flags): (Duration, &Control),
     mut progress: impl FnMut(),
-) -> Vec<Position> {
+) -> Vec<Appraisal> {
     let (moves, control) = (game.moves(), flags.or_after(time));
     let request = |time| Request::new().within(flags).time(time);
     let mut positions = positions(game);
@@ -89,7 +89,7 @@ pub(super) fn weigh_positions(
     let (plain, share) = (engine.settings().search.without_proofs(), time / positions.len() as u32);
     for index in first + 1..positions.len() {
         if !positions[index - 1].is_proved() && positions[index].is_proved() {
-            let Position { board, mover, estimate, .. } = &mut positions[index];
+            let Appraisal { board, mover, estimate, .. } = &mut positions[index];
             let time = control.time_left().unwrap_or(share).min(share);
             *estimate = Some(engine.analyze_with(&plain, board, *mover, request(time)).value);
         }
@@ -97,18 +97,18 @@ pub(super) fn weigh_positions(
     positions
 }
 
-fn positions(game: &Game) -> Vec<Position> {
+fn positions(game: &Game) -> Vec<Appraisal> {
     let mut game = game.clone();
-    let mut positions = vec![Position::new(game.board(), game.to_move())];
+    let mut positions = vec![Appraisal::new(game.board(), game.to_move())];
     while let Some((mover, _)) = game.undo() {
-        positions.push(Position::new(game.board(), mover));
+        positions.push(Appraisal::new(game.board(), mover));
     }
     positions.reverse();
     positions
 }
 
 /// A position is won if the stone that was played there leaves the opponent a proved loss.
-fn won_as_played(positions: &[Position], moves: &[(Color, Move)], index: usize) -> Option<Line> {
+fn won_as_played(positions: &[Appraisal], moves: &[(Color, Move)], index: usize) -> Option<Line> {
     let (&(color, Move::Place(cell)), next) = (moves.get(index)?, &positions[index + 1]) else {
         return None;
     };
@@ -116,7 +116,7 @@ fn won_as_played(positions: &[Position], moves: &[(Color, Move)], index: usize) 
     wins.then(|| Line::new(Value::Win, &[cell]))
 }
 
-fn solve(engine: &mut Engine, position: &Position, control: &Control) -> Option<Line> {
+fn solve(engine: &mut Engine, position: &Appraisal, control: &Control) -> Option<Line> {
     let request = SolveRequest::new().within(control);
     let solution = engine.solver_mut().solve(&position.board, position.mover, request);
     let winner = position.board.winner().or(solution.winner)?;

@@ -1,6 +1,6 @@
 //! The verdict on one move, from the positions before and after it.
 
-use super::positions::{Line, Position};
+use super::positions::{Appraisal, Line};
 use crate::board::{Board, Color, Move};
 use crate::engine::Value;
 
@@ -40,9 +40,9 @@ pub struct ReviewedMove {
 
 impl ReviewedMove {
     pub(super) fn new(
-        before: &Position,
+        before: &Appraisal,
         action: Move,
-        after: &Position,
+        after: &Appraisal,
         may_swap: bool,
         threshold: f32,
     ) -> Self {

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use rand::seq::IteratorRandom;
 
-use super::positions::Position;
+use super::positions::Appraisal;
 use super::*;
 use crate::board::exhaustive::{Exhaustive, random_open_board, seeded};
 use crate::board::{Board, Size};
@@ -76,14 +76,14 @@ fn the_swap_is_judged_only_under_the_swap_rule() {
 
 #[test]
 fn a_move_from_an_estimate_to_a_proof_is_measured_by_two_estimates() {
-    let position = |mover, value, cell: &str| Position {
+    let position = |mover, value, cell: &str| Appraisal {
         line: Some(Line::new(value, &[cell.parse().unwrap()])),
-        ..Position::new(&Board::new(Size::default()), mover)
+        ..Appraisal::new(&Board::new(Size::default()), mover)
     };
     let before = position(Color::White, Value::Estimate(0.4), "a1");
     let is_mistake = |for_black| {
         let estimate = Some(Value::Estimate(for_black));
-        let after = Position { estimate, ..position(Color::Black, Value::Win, "c3") };
+        let after = Appraisal { estimate, ..position(Color::Black, Value::Win, "c3") };
         ReviewedMove::new(&before, "b2".parse().unwrap(), &after, false, 0.1).is_mistake
     };
     assert!(!is_mistake(0.65) && is_mistake(0.9));

@@ -79,6 +79,7 @@ impl Tail {
 /// A running engine.
 pub(crate) struct Client {
     child: Child,
+    processes: ProcessTree,
     replies: Receiver<Reply>,
     tail: Tail,
     stderr_reader: JoinHandle<()>,
@@ -98,11 +99,7 @@ impl Client {
             words.split_first().ok_or_else(|| failed(io::Error::other("no program is named")))?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // In a group of its own, the engine does not see our Ctrl-C, and an engine behind a
-        // wrapper script can be ended together with the script.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn().map_err(failed)?;
+        let (mut child, processes) = ProcessTree::spawn(&mut command).map_err(failed)?;
 
         let stdout = child.stdout.take().expect("stdout is piped");
         let stderr = child.stderr.take().expect("stderr is piped");
@@ -114,6 +111,7 @@ impl Client {
             thread::spawn(move || lines(stderr).for_each(|line| stderr_tail.push(&line)));
         Ok(Self {
             child,
+            processes,
             replies,
             tail,
             stderr_reader,
@@ -216,15 +214,15 @@ impl Client {
 
 impl Drop for Client {
     fn drop(&mut self) {
-        let processes = ProcessTree::of(self.id());
+        self.processes.trace();
         if self.busy {
-            processes.ask_to_end();
+            self.processes.ask_to_end();
         } else {
             self.write_line("quit");
         }
         self.child.stdin = None;
         self.await_exit(if self.busy { SIGNAL_GRACE } else { GRACE });
-        processes.kill();
+        self.processes.kill();
         // These fail only if nothing is left to end.
         let _ = self.child.kill();
         let _ = self.child.wait();

@@ -4,10 +4,9 @@
 //! solves or trains.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 
 use crate::board::{Board, Color, Game, Size};
-use crate::engine::{Engine, Report, Request, Settings, StopFlag};
+use crate::engine::{Engine, Report, Request, Settings};
 use crate::net::KernelChoice;
 use crate::selfplay::{SelfPlay, Shard};
 use crate::solver::{SolveRequest, Solver};
@@ -34,18 +33,23 @@ const SOLVES: [(&str, usize, &str, u64); 4] = [
     ("tt_size 16 lemmas 0", 6, "b2", u64::MAX),
 ];
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// The instructions that run the network
-    #[arg(long, value_enum, default_value = "fastest")]
-    kernel: KernelChoice,
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+
+/// The number that `toluene bench signature` prints. It takes a few seconds, and is the same on every
+/// system, so it shows whether a port or a compiler has changed the engine.
+///
+/// ```no_run
+/// println!("{}", toluene::signature());
+/// ```
+pub fn signature() -> u32 {
+    signature_on(KernelChoice::NoAmx)
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
-    Ok(writeln!(io::stdout(), "{}", signature(args.kernel)?)?)
+pub(crate) fn signature_on(kernel: KernelChoice) -> u32 {
+    sum_up(kernel).expect("the fixed settings and moves are legal")
 }
 
-fn signature(kernel: KernelChoice) -> anyhow::Result<u32> {
+fn sum_up(kernel: KernelChoice) -> Fallible<u32> {
     let mut signature = Signature { kernel, hasher: crc32fast::Hasher::new() };
     let settings = |group, words| settings(kernel, group, words);
     for (words, side, moves, length) in GAMES {
@@ -65,7 +69,7 @@ fn signature(kernel: KernelChoice) -> anyhow::Result<u32> {
 }
 
 /// `words` are keys of `group`, each followed by its value.
-fn settings(kernel: KernelChoice, group: &str, words: &str) -> anyhow::Result<Settings> {
+fn settings(kernel: KernelChoice, group: &str, words: &str) -> Fallible<Settings> {
     let mut settings = Settings::default();
     settings.search.cpu.kernel = kernel;
     settings.set("param_book", "use_book", "0")?;
@@ -76,7 +80,7 @@ fn settings(kernel: KernelChoice, group: &str, words: &str) -> anyhow::Result<Se
     Ok(settings)
 }
 
-fn opening(side: usize, moves: &str) -> anyhow::Result<Game> {
+fn opening(side: usize, moves: &str) -> Fallible<Game> {
     let mut game = Game::new(Size::square(side)?);
     for word in moves.split_whitespace() {
         game.play(game.to_move(), word.parse()?)?;
@@ -95,7 +99,7 @@ impl Signature {
     }
 
     /// One engine plays both sides, so that each search reuses the tree of the one before.
-    fn play(&mut self, settings: Settings, mut game: Game, length: usize) -> anyhow::Result<()> {
+    fn play(&mut self, settings: Settings, mut game: Game, length: usize) -> Fallible<()> {
         let mut engine = Engine::new(settings, 1);
         for _ in 0..length {
             let decision = engine.choose_move(&game, game.to_move(), Request::new());
@@ -132,7 +136,7 @@ impl Signature {
         self.add(format_args!("{} {}", moves.nodes, moves.winning));
     }
 
-    fn self_play(&mut self) -> anyhow::Result<()> {
+    fn self_play(&mut self) -> Fallible<()> {
         let games = SelfPlay {
             kernel: self.kernel,
             games: 3,
@@ -142,7 +146,7 @@ impl Signature {
             ..SelfPlay::new("8".parse()?)
         };
         let mut shard = Shard::default();
-        games.play(&StopFlag::new(), |played| shard.add(&played));
+        games.play_on_this_thread().for_each(|played| shard.add(&played));
         self.hasher.update(&shard.to_bytes());
         Ok(())
     }
@@ -150,11 +154,10 @@ impl Signature {
 
 #[cfg(test)]
 mod tests {
-    /// Change this number only in a commit that means to change play, solving or self-play.
-    const SIGNATURE: u32 = 3_389_345_699;
-
+    /// Change the file only in a commit that means to change play, solving or self-play.
     #[test]
     fn the_signature_is_unchanged() {
-        assert_eq!(super::signature(super::KernelChoice::Fastest).unwrap(), SIGNATURE);
+        let found = super::signature_on(super::KernelChoice::Fastest);
+        assert_eq!(found.to_string(), include_str!("../tests/fixtures/signature.txt").trim());
     }
 }

@@ -13,9 +13,9 @@ pub struct Block {
     pub filled: u16,
 }
 
-/// What an [`AtomicLink`] held at one moment.
+/// What an [`AtomicStatus`] held at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link(u64);
+pub struct Status(u64);
 
 const MOVES_SHIFT: u32 = 32;
 const FILLED_SHIFT: u32 = 44;
@@ -28,7 +28,7 @@ const BLACK_WINS: u64 = 1 << 58;
 const WHITE_WINS: u64 = 1 << 59;
 const PROOF: u64 = BLACK_WINS | WHITE_WINS;
 
-impl Link {
+impl Status {
     /// None at a leaf.
     #[inline]
     pub fn block(self) -> Option<Block> {
@@ -50,13 +50,13 @@ impl Link {
 }
 
 #[derive(Default, Zeroable)]
-pub struct AtomicLink(AtomicU64);
+pub struct AtomicStatus(AtomicU64);
 
-impl AtomicLink {
+impl AtomicStatus {
     #[inline]
-    pub fn load(&self) -> Link {
+    pub fn load(&self) -> Status {
         // Acquire pairs with the release in `publish`, so children are whole when they are seen.
-        Link(self.0.load(Ordering::Acquire))
+        Status(self.0.load(Ordering::Acquire))
     }
 
     /// Makes a node that is not yet published an unproved leaf.
@@ -72,8 +72,8 @@ impl AtomicLink {
         self.0.store(other.load().0 & !CLAIMED, Ordering::Relaxed);
     }
 
-    /// Tries to get the sole right to build the children. It fails if the link is no longer `seen`.
-    pub fn claim(&self, seen: Link) -> bool {
+    /// Tries to get the sole right to build the children. It fails if the status is no longer `seen`.
+    pub fn claim(&self, seen: Status) -> bool {
         // Relaxed: the claimant reads nothing that `seen` did not already give it.
         let order = Ordering::Relaxed;
         seen.0 & CLAIMED == 0
@@ -88,12 +88,12 @@ impl AtomicLink {
 
     /// Ends a claim by showing `block` to all threads. A proof that was found meanwhile is kept.
     pub fn publish(&self, block: Block, analysed: bool) {
-        let link = u64::from(block.first)
+        let status = u64::from(block.first)
             | u64::from(block.moves) << MOVES_SHIFT
             | u64::from(block.filled) << FILLED_SHIFT
             | if analysed { ANALYSED } else { 0 };
         self.0
-            .fetch_update(Ordering::Release, Ordering::Relaxed, |old| Some(old & PROOF | link))
+            .fetch_update(Ordering::Release, Ordering::Relaxed, |old| Some(old & PROOF | status))
             .ok();
     }
 

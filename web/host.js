@@ -1,9 +1,18 @@
-// The transport to the engine of `toluene gui`.
+// What the page has from the server of `toluene gui`. The static page has another file of this name.
 
 const RETRY_MILLISECONDS = 1000;
 
+/** @type {import("./app.js").Start} */
+export const start = await (await fetch("start.json")).json();
+
+/**
+ * The address by which others can open a HexWorld link. This server is of no use to them.
+ * @param {string} link
+ */
+export const shared = (link) => link;
+
 /** @type {import("./engine.js").Transport} */
-export function overSocket(onLine, onState) {
+export function transport(onLine, onState) {
   /** @type {WebSocket} */
   let socket;
   const connect = () => {

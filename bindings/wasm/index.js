@@ -1,0 +1,26 @@
+// The package's entry. index.d.ts describes it.
+
+import { Engine } from "./engine.js";
+import { compile, inWorkers } from "./in-workers.js";
+
+/** @import { Call, Options, Toluene } from "./index.d.ts" */
+/** @import { Replies } from "./service.js" */
+
+/** @type {(options?: Options) => Promise<Toluene>} */
+export async function start(options) {
+  const { transport, close } = inWorkers(await compile(), options);
+  const engine = new Engine(transport, () => {});
+  /** @type {<A extends keyof Replies>(action: A) => Call<A, any>} */
+  const call = (action) => (request, { signal, onProgress } = {}) => engine.ask(action, request, signal, onProgress);
+  return {
+    analyze: call("analyze"),
+    move: call("move"),
+    solve: call("solve"),
+    review: call("review"),
+    explain: call("explain"),
+    knowledge: call("knowledge"),
+    read: call("read"),
+    write: call("write"),
+    close,
+  };
+}

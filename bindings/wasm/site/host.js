@@ -1,0 +1,25 @@
+// What the page has from a static host: an engine in its own workers, and its own address for links.
+
+import { say } from "./dom.js";
+import { compile, inWorkers } from "./in-workers.js";
+
+say("gone", "The engine has failed, or could not be loaded. Your work is kept here, so try reloading the page.");
+say("verdict", "Loading the engine…");
+
+/** @type {import("./engine.js").Transport} */
+export const transport = await compile().then(
+  (module) => inWorkers(module).transport,
+  () => (_, onState) => {
+    queueMicrotask(() => onState(false));
+    return () => {};
+  },
+);
+
+/** @type {import("./app.js").Start} */
+export const start = { run: "", record: null };
+
+/** @param {string} link */
+export const shared = (link) => new URL(new URL(link).hash, location.href).href;
+
+// Without HTTPS there is no service worker, and the page works only while it stays open.
+navigator.serviceWorker?.register("offline.js").catch(console.warn);
