@@ -1,8 +1,10 @@
 // What the page has from the server of `toluene gui`. The static page has another file of this name.
 
+/** @import { Start } from "./app.js" */
+
 const RETRY_MILLISECONDS = 1000;
 
-/** @type {import("./app.js").Start} */
+/** @type {Start} */
 export const start = await (await fetch("start.json")).json();
 
 /**

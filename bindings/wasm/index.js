@@ -10,7 +10,7 @@ import { compile, inWorkers } from "./in-workers.js";
 export async function start(options) {
   const { transport, close } = inWorkers(await compile(), options);
   const engine = new Engine(transport, () => {});
-  /** @type {<A extends keyof Replies>(action: A) => Call<A, any>} */
+  /** @type {<A extends keyof Replies, Progress>(action: A) => Call<A, Progress>} */
   const call = (action) => (request, { signal, onProgress } = {}) => engine.ask(action, request, signal, onProgress);
   return {
     analyze: call("analyze"),

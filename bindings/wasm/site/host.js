@@ -3,10 +3,13 @@
 import { say } from "./dom.js";
 import { compile, inWorkers } from "./in-workers.js";
 
+/** @import { Start } from "./app.js" */
+/** @import { Transport } from "./engine.js" */
+
 say("gone", "The engine has failed, or could not be loaded. Your work is kept here, so try reloading the page.");
 say("verdict", "Loading the engine…");
 
-/** @type {import("./engine.js").Transport} */
+/** @type {Transport} */
 export const transport = await compile().then(
   (module) => inWorkers(module).transport,
   () => (_, onState) => {
@@ -15,7 +18,7 @@ export const transport = await compile().then(
   },
 );
 
-/** @type {import("./app.js").Start} */
+/** @type {Start} */
 export const start = { run: "", record: null };
 
 /** @param {string} link */
