@@ -6,7 +6,7 @@ use super::question::Question;
 use super::thinker::Thinker;
 use crate::board::{Board, Cell, CellSet};
 use crate::knowledge::inferior::FillKind;
-use crate::knowledge::{Analysis, Concession, Immediate, Proof, Verdict};
+use crate::knowledge::{Analysis, Concession, Immediate, Mirror, Proof, Verdict};
 use crate::search::playout::Currents;
 use crate::search::{Goal, Priors, Root, RootPosition};
 
@@ -60,6 +60,9 @@ impl Thinker<'_> {
                 Root { currents, ..root(question, &filled, choices.consider) }
             }
         };
+        if let Some(mirror) = Mirror::of(board, mover) {
+            return Assessment::Proved(mirror.proof());
+        }
         if self.tools.params.tree.reuse_subtree
             && let Some(cell) = self.searcher.winning_move(board, mover)
         {

@@ -1,4 +1,5 @@
-//! The threads of one tree search. The calling thread searches too, watches the clock and reports.
+//! The threads of one tree search. The calling thread searches too, watches the clock, reports, and
+//! gives the solver its turns at the root.
 
 use std::thread;
 use std::time::Duration;
@@ -12,7 +13,7 @@ use super::limits::Limits;
 use super::pacer::{Contender, Pacer};
 use super::searcher::Tools;
 use crate::control::{Control, StopFlag};
-use crate::search::{Node, Run};
+use crate::search::{Node, Run, SolverShare};
 use crate::workspace::Workspace;
 
 /// The share of a search's time that asking the solver about the root's moves may take.
@@ -81,7 +82,8 @@ impl Threads {
                     break;
                 }
             }
-            self.lead(run, simulator(Xoshiro256PlusPlus::from_rng(tools.rng)), own, limits);
+            let share = (!tools.params.cpu.use_parallel_solver).then(SolverShare::default);
+            self.lead(run, simulator(Xoshiro256PlusPlus::from_rng(tools.rng)), share, own, limits);
         });
         if let Some(bytes) = run.tree.refused_beyond() {
             log::warn!("the system refuses more memory, so the tree is held to {bytes} bytes");
@@ -92,6 +94,7 @@ impl Threads {
         &self,
         run: &Run<'_, N>,
         mut simulate: impl Simulate,
+        mut solver_share: Option<SolverShare>,
         workspace: &mut Workspace,
         limits: &mut Limits<'_>,
     ) {
@@ -100,6 +103,9 @@ impl Threads {
         while self.step(run, &mut simulate, workspace)
             && !has_enough(run, limits, &mut pacer, started)
         {
+            if let Some(nodes) = solver_share.as_mut().and_then(|share| share.turn(run)) {
+                run.solve_root(workspace, nodes, &self.control);
+            }
             steps += 1;
             if steps % STEPS_PER_RECALL == 0 {
                 run.recall_refuted_moves();
@@ -117,7 +123,7 @@ impl Threads {
     ) -> bool {
         let Some(reservation) = run.reserve() else { return false };
         let finished = simulate(reservation.count, workspace);
-        run.settle(reservation, finished.unwrap_or(0), workspace, &self.control);
+        run.settle(reservation, finished.unwrap_or(0));
         finished.is_some() && !self.control.should_stop()
     }
 }

@@ -21,6 +21,7 @@ pub mod inferior;
 mod pairing;
 pub mod pattern;
 pub mod playout;
+mod rectangle;
 mod resistance;
 mod symmetry;
 #[cfg(test)]
@@ -33,5 +34,6 @@ pub use concession::Concession;
 pub use endgame::{finishing_move, next_on_shortest_chain};
 pub use immediate::{Immediate, completing_cells};
 pub use pairing::Pairing;
+pub use rectangle::Mirror;
 pub use two_distance::two_distances;
 pub use verdict::{Analysis, Choices, Proof, Verdict};

@@ -33,7 +33,7 @@ impl Proof {
         Self { winner, carrier: carrier | fill.support[winner], key }
     }
 
-    /// A result of the solver, the only other source of proofs.
+    /// A win on the board as it is, such as the solver finds.
     pub fn by_search(winner: Color, carrier: CellSet, key: Option<Cell>) -> Self {
         Self { winner, carrier, key }
     }

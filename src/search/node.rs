@@ -13,6 +13,9 @@ pub const PRIOR_SCALE: f32 = u16::MAX as f32;
 /// Statistics are from the view of the player who makes the move. All access to them is relaxed,
 /// because they steer the search and prove nothing.
 pub trait Node: Default + Zeroable + Send + Sync {
+    /// The time of one simulation, in evaluations by the network.
+    const SIMULATION_COST: f32;
+
     fn status(&self) -> &AtomicStatus;
 
     fn placement(&self) -> &Placement;

@@ -35,8 +35,6 @@ pub struct Run<'a, N> {
 pub struct Reservation {
     /// At least 1.
     pub count: u32,
-    /// The simulations that were reserved before these.
-    earlier: u64,
 }
 
 /// The end of a search.
@@ -79,26 +77,14 @@ impl<'a, N: Node> Run<'a, N> {
         let granted = |earlier| wanted.min(self.max_simulations - earlier);
         let add = |earlier| (earlier < self.max_simulations).then(|| earlier + granted(earlier));
         let earlier = self.simulations.fetch_update(order, order, add).ok()?;
-        Some(Reservation { count: granted(earlier) as u32, earlier })
+        Some(Reservation { count: granted(earlier) as u32 })
     }
 
-    /// Counts the simulations that were `finished` and gives back the others. The solver then gets
-    /// its turn at the root, if that is due.
+    /// Counts the simulations that were `finished`, and gives back the others.
     #[expect(clippy::needless_pass_by_value, reason = "a reservation is settled only once")]
-    pub fn settle(
-        &self,
-        reservation: Reservation,
-        finished: u32,
-        workspace: &mut Workspace,
-        stop: &dyn Stop,
-    ) {
-        let Reservation { count, earlier } = reservation;
-        if finished < count {
-            self.simulations.fetch_sub((count - finished).into(), Ordering::Relaxed);
-        }
-        let status = self.tree.root.status().load();
-        if let Some(budget) = self.prover.solver_budget(status, earlier as u32, finished) {
-            self.solve_root(workspace, budget, stop);
+    pub fn settle(&self, reservation: Reservation, finished: u32) {
+        if finished < reservation.count {
+            self.simulations.fetch_sub((reservation.count - finished).into(), Ordering::Relaxed);
         }
     }
 

@@ -9,9 +9,10 @@ use crate::stop::Stop;
 use crate::workspace::Workspace;
 
 params! {
-    /// When the embedded solver tries a node of the tree.
+    /// When the embedded solver gets a turn.
     EmbeddedSolverParams {
-        solver_threshold: u64 = 2000, 0..=u64::MAX, "Visits at which the solver first tries a node, as it does again at each doubling; 0 turns that off.";
+        solver_threshold: u64 = 2000, 0..=u64::MAX, "Visits at which the solver first tries a node below the root, as it does again at each doubling; 0 turns the embedded solver off, at the root too.";
+        solver_share: f64 = 0.5, 0.0..=0.9, "The share of the work that goes to solving the root, where a proof looks near.";
         solver_budget: u64 = 3, 1..=u64::MAX, "Positions that the solver may analyse on its first try at a node; doubled at each later one.";
         solver_max_moves: u64 = 12, 1..=361, "The solver tries a node only if knowledge leaves it at most this many moves.";
     }
@@ -44,6 +45,12 @@ impl<'a> TreeProver<'a> {
 
     pub(super) fn refuted_moves(self, board: &Board, mover: Color) -> CellSet {
         self.solver().map_or(CellSet::EMPTY, |solver| solver.refuted_moves(board, mover))
+    }
+
+    /// The most of the work that may go to solving the root. None if the solver is off.
+    pub(super) fn root_share(self) -> Option<f32> {
+        let Self::Solver(_, params) = self else { return None };
+        (params.solver_threshold > 0).then_some(params.solver_share as f32)
     }
 
     /// How many positions the solver may analyse at a node whose visits go from `visits` to

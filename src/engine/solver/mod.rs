@@ -9,8 +9,8 @@ use std::sync::Arc;
 use super::Settings;
 use super::params::SolveParams;
 use crate::board::{Board, CellSet, Color};
-use crate::knowledge::finishing_move;
 use crate::knowledge::inferior::Inferior;
+use crate::knowledge::{Mirror, Proof, finishing_move};
 use crate::net::{Embedded, KernelChoice, Network};
 use crate::solver::{Dfpn, Position, ProofStore};
 use crate::workspace::Workspace;
@@ -72,7 +72,8 @@ impl Solver {
     pub fn solve(&mut self, board: &Board, mover: Color, request: SolveRequest<'_>) -> Solution {
         let (dfpn, workspaces) = self.lend(self.params.threads as usize);
         let mut call = Call::new(dfpn, workspaces, (board, mover), request);
-        let proof = call.solve(&Position::root(dfpn.inferior(), board, mover));
+        let root = Position::root(dfpn.inferior(), board, mover);
+        let proof = by_pairing(board, mover).or_else(|| call.solve(&root));
         let winning_move = proof
             .filter(|proof| proof.winner() == mover && board.winner().is_none())
             .and_then(|proof| finishing_move(board, &proof));
@@ -97,9 +98,15 @@ impl Solver {
         let mut open = board.empty_cells();
         // If the position is lost, one proof settles every move.
         let root = Position::root(dfpn.inferior(), board, mover);
-        if call.solve(&root).is_some_and(|proof| proof.winner() != mover) {
+        let proof = by_pairing(board, mover).or_else(|| call.solve(&root));
+        if proof.is_some_and(|proof| proof.winner() != mover) {
             losing = std::mem::take(&mut open);
         }
+        let is_paired = |&cell: &_| {
+            by_pairing(&board.with(mover, cell), !mover).is_some_and(|it| it.winner() == mover)
+        };
+        winning |= open.iter().filter(is_paired).collect();
+        open -= winning;
         while let Some(cell) = open.first() {
             let child = Position::inner(dfpn.inferior(), &board.with(mover, cell), !mover);
             let Some(proof) = call.solve(&child) else { break };
@@ -145,4 +152,9 @@ impl Solver {
         self.dfpn.set_inferior(inferior);
         self.workspaces.clear();
     }
+}
+
+/// A rectangle's pairing is looked for on the real board, because fill-in may hide it.
+fn by_pairing(board: &Board, mover: Color) -> Option<Proof> {
+    Mirror::of_large(board, mover).map(|mirror| mirror.proof())
 }

@@ -218,3 +218,36 @@ fn the_opponents_win_on_a_conceded_board_proves_nothing() {
     let report = engine.analyze(&board, Color::Black, Request::new());
     assert!(!report.value.is_proved() && report.candidates.len() > 2, "{report:?}");
 }
+
+#[test]
+fn the_root_gets_the_solver_only_where_a_proof_is_near() {
+    let nodes_and_value = |words: &str, text: &str| {
+        let (mut engine, game) =
+            (engine(words), text.parse::<crate::record::Record>().unwrap().game);
+        let value = engine.analyze(game.board(), game.to_move(), Request::new()).value;
+        (engine.solver_mut().dfpn().nodes(), value)
+    };
+    let near = "https://hexworld.org/board/#9c1,g5d6e5f7e7e8c8f2f3";
+    for words in ["max_games 3000", "evaluator playouts max_games 300000"] {
+        assert!(nodes_and_value(words, near).1.is_proved(), "{words}");
+    }
+    assert!(!nodes_and_value("max_games 1500 solver_share 0", near).1.is_proved());
+    assert_eq!(nodes_and_value("max_games 300", "https://hexworld.org/board/#11c1,a3").0, 0);
+}
+
+#[test]
+fn the_short_side_of_a_rectangle_wins_without_a_search() {
+    let mut rng = seeded(21);
+    for (size, winner) in [("11x10", Color::Black), ("7x9", Color::White)] {
+        let (mut engine, mut board) = (engine_without_search(), board(size, "", ""));
+        let solution = engine.solver_mut().solve(&board, !winner, SolveRequest::new().nodes(1));
+        assert_eq!(solution.winner, Some(winner));
+        while board.winner().is_none() {
+            board = board.with(!winner, board.empty_cells().iter().choose(&mut rng).unwrap());
+            let (cell, value) = choose(&mut engine, &board, winner);
+            assert_eq!(value, Value::Win, "{board:?}");
+            board = board.with(winner, cell);
+        }
+        assert_eq!(board.winner(), Some(winner));
+    }
+}

@@ -39,6 +39,8 @@ pub enum Rule {
     Ladder,
     /// The link has one part, which holds once the captured cells count as stones.
     Captured,
+    /// The pairing of a rectangle.
+    Mirror,
     /// Proved by the solver, and not taken apart.
     Search,
 }

@@ -64,6 +64,8 @@ impl NetworkNode {
 }
 
 impl Node for NetworkNode {
+    const SIMULATION_COST: f32 = 1.0;
+
     #[inline]
     fn status(&self) -> &AtomicStatus {
         &self.status

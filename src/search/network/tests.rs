@@ -51,7 +51,7 @@ fn search_in_batches(
                 let evaluation = leaf.evaluate(&network, &mut workspace.inference).clone();
                 batch.push((evaluation, simulation, reservation));
             } else {
-                run.settle(reservation, matches!(step, Step::Finished).into(), workspace, &Never);
+                run.settle(reservation, matches!(step, Step::Finished).into());
                 idle.push(simulation);
             }
         }

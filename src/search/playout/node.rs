@@ -63,6 +63,8 @@ impl PlayoutNode {
 }
 
 impl Node for PlayoutNode {
+    const SIMULATION_COST: f32 = 0.02;
+
     #[inline]
     fn status(&self) -> &AtomicStatus {
         &self.status

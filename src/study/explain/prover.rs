@@ -6,7 +6,9 @@ use crate::board::{Board, Cell, CellSet, Color};
 use crate::control::Control;
 use crate::knowledge::connect::{Connections, Effort, Link, Rule, Semi, TEMPLATES, Threats, Until};
 use crate::knowledge::inferior::{End, FillIn, FillKind, Inferior};
-use crate::knowledge::{Pairing, Proof, completing_cells, finishing_move, next_on_shortest_chain};
+use crate::knowledge::{
+    Mirror, Pairing, Proof, completing_cells, finishing_move, next_on_shortest_chain,
+};
 use crate::solver::Solver;
 use crate::workspace::Workspace;
 
@@ -34,8 +36,9 @@ impl<'a> Prover<'a> {
     }
 
     pub(super) fn prove(&mut self, board: &Board, mover: Color, budget: u64) -> Option<Proof> {
-        let proof =
-            self.solver.dfpn().prove(&mut self.workspace, board, mover, budget, &self.control);
+        let proof = Mirror::of_large(board, mover).map(|mirror| mirror.proof()).or_else(|| {
+            self.solver.dfpn().prove(&mut self.workspace, board, mover, budget, &self.control)
+        });
         proof.filter(|proof| proof.winner() == self.winner)
     }
 
@@ -99,7 +102,13 @@ impl<'a> Prover<'a> {
 
     /// How the winner joins the edges with the loser to move, given that it can be done in `carrier`.
     pub(super) fn full(&mut self, board: &Board, carrier: CellSet, depth: usize) -> Link {
-        let link = self.connection(board, depth).or_else(|| self.with_fill_in(board, depth));
+        let mirror = Mirror::of_large(board, !self.winner).filter(|it| it.winner == self.winner);
+        let mirror = mirror.map(|mirror| {
+            let link = Link::new(EDGES, mirror.proof().carrier(), Rule::Mirror);
+            Link { pairs: Some(mirror.pairs), ..link }
+        });
+        let link =
+            self.connection(board, depth).or(mirror).or_else(|| self.with_fill_in(board, depth));
         link.unwrap_or_else(|| self.paired(board, Link::new(EDGES, carrier, Rule::Search)))
     }
 

@@ -170,6 +170,9 @@ impl Explanation {
             }
             (Rule::Or, _) if link.parts.is_empty() => return writeln!(f, "several ways, {cells}"),
             (Rule::Template, _) => return writeln!(f, "edge template, {cells}"),
+            (Rule::Mirror, _) => {
+                return writeln!(f, "mirror each move across the rectangle, {cells}");
+            }
             (Rule::Ladder, _) => return writeln!(f, "directly or along an edge, {cells}"),
             (Rule::Adjacent | Rule::Search, _) => return writeln!(f, "proved by search, {cells}"),
             (Rule::And, _) if opened_parts(link).count() == 1 => "all that is needed is".to_owned(),

@@ -1,0 +1,54 @@
+//! How much of a search's work goes to the solver at the root.
+//!
+//! A proof is near if the value is lopsided and knowledge leaves few moves. The two together tell
+//! that much better than either: docs/architecture.md has the figures. Work is counted in
+//! simulations and nodes, and not by a clock, so that a search on one thread is repeatable.
+
+use super::{Node, Run};
+
+/// What a doubling of the root's moves adds to the distance from a proof, as a win rate.
+const DISTANCE_PER_DOUBLING: f32 = 0.07;
+/// Up to the first distance the solver has its whole share, and beyond the second nothing.
+const NEAR: f32 = 0.5;
+const FAR: f32 = 0.75;
+/// A turn of the solver starts again from the root, so it is not worth fewer nodes than this.
+const MIN_TURN: f32 = 6.0;
+/// Progress is reported between turns.
+const MAX_TURN: f32 = 40.0;
+
+/// The nodes that the simulations so far have earned for the solver.
+#[derive(Default)]
+pub struct SolverShare {
+    simulations: u64,
+    earned: f32,
+    spent: f32,
+}
+
+impl SolverShare {
+    /// The nodes of the solver's next turn, if one is due.
+    pub fn turn<N: Node>(&mut self, run: &Run<'_, N>) -> Option<u64> {
+        let most = run.prover.root_share().filter(|_| run.root.is_for_solver())?;
+        let share = most * nearness(run.tree.root.win_rate(), run.root.moves.len());
+        let simulations = run.simulations().max(self.simulations);
+        let work = (simulations - self.simulations) as f32 * N::SIMULATION_COST;
+        self.simulations = simulations;
+        self.earned += work * share / (1.0 - share) / node_cost(run);
+        (self.earned >= (self.spent / 8.0).clamp(MIN_TURN, MAX_TURN)).then(|| {
+            let nodes = std::mem::take(&mut self.earned).min(MAX_TURN);
+            self.spent += nodes;
+            nodes as u64
+        })
+    }
+}
+
+/// From 0, where no proof is in sight, to 1.
+fn nearness(win_rate: f32, moves: usize) -> f32 {
+    let distance = win_rate.min(1.0 - win_rate) + DISTANCE_PER_DOUBLING * libm::log2f(moves as f32);
+    ((FAR - distance) / (FAR - NEAR)).clamp(0.0, 1.0)
+}
+
+/// The time of one of the solver's nodes, in evaluations by the network. H-search slows down
+/// faster than the network as the board grows.
+fn node_cost<N: Node>(run: &Run<'_, N>) -> f32 {
+    1.5 + run.root.position.filled.empty_cells().len() as f32 / 30.0
+}
