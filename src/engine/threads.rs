@@ -103,7 +103,8 @@ impl Threads {
         while self.step(run, &mut simulate, workspace)
             && !has_enough(run, limits, &mut pacer, started)
         {
-            if let Some(nodes) = solver_share.as_mut().and_then(|share| share.turn(run)) {
+            if let Some(nodes) = solver_share.as_mut().and_then(|share| share.turn(run, workspace))
+            {
                 run.solve_root(workspace, nodes, &self.control);
             }
             steps += 1;

@@ -1,16 +1,22 @@
 //! How much of a search's work goes to the solver at the root.
 //!
-//! A proof is near if the value is lopsided and knowledge leaves few moves. The two together tell
-//! that much better than either: docs/architecture.md has the figures. Work is counted in
-//! simulations and nodes, and not by a clock, so that a search on one thread is repeatable.
+//! A proof is near if the winner is in little doubt and knowledge leaves few moves. The doubt is the
+//! tree's or that of the solver's network, whichever is less. That network has learned to doubt more
+//! as the proof grows longer. docs/architecture.md has the figures.
+//!
+//! Work is counted in simulations and nodes, and not by a clock, so that a search on one thread is
+//! repeatable.
 
-use super::{Node, Run};
+use super::{Node, RootPosition, Run};
+use crate::workspace::Workspace;
 
 /// What a doubling of the root's moves adds to the distance from a proof, as a win rate.
 const DISTANCE_PER_DOUBLING: f32 = 0.07;
 /// Up to the first distance the solver has its whole share, and beyond the second nothing.
-const NEAR: f32 = 0.5;
-const FAR: f32 = 0.75;
+const NEAR: f32 = 0.47;
+const FAR: f32 = 0.72;
+/// The solver's network has this much doubt even about the shortest proofs.
+const LEAST_DOUBT: f32 = 0.06;
 /// A turn of the solver starts again from the root, so it is not worth fewer nodes than this.
 const MIN_TURN: f32 = 6.0;
 /// Progress is reported between turns.
@@ -22,13 +28,21 @@ pub struct SolverShare {
     simulations: u64,
     earned: f32,
     spent: f32,
+    solvers_doubt: Option<f32>,
 }
 
 impl SolverShare {
     /// The nodes of the solver's next turn, if one is due.
-    pub fn turn<N: Node>(&mut self, run: &Run<'_, N>) -> Option<u64> {
+    pub fn turn<N: Node>(&mut self, run: &Run<'_, N>, workspace: &mut Workspace) -> Option<u64> {
         let most = run.prover.root_share().filter(|_| run.root.is_for_solver())?;
-        let share = most * nearness(run.tree.root.win_rate(), run.root.moves.len());
+        let (network, RootPosition { filled, mover, .. }) =
+            (&run.prover.solver()?.network, &run.root.position);
+        let solvers_doubt = *self.solvers_doubt.get_or_insert_with(|| {
+            doubt(workspace.inference.evaluate(network, filled, *mover, false).win_rate)
+                - LEAST_DOUBT
+        });
+        let doubt = doubt(run.tree.root.win_rate()).min(solvers_doubt);
+        let share = most * nearness(doubt, run.root.moves.len());
         let simulations = run.simulations().max(self.simulations);
         let work = (simulations - self.simulations) as f32 * N::SIMULATION_COST;
         self.simulations = simulations;
@@ -41,9 +55,13 @@ impl SolverShare {
     }
 }
 
+fn doubt(win_rate: f32) -> f32 {
+    win_rate.min(1.0 - win_rate)
+}
+
 /// From 0, where no proof is in sight, to 1.
-fn nearness(win_rate: f32, moves: usize) -> f32 {
-    let distance = win_rate.min(1.0 - win_rate) + DISTANCE_PER_DOUBLING * libm::log2f(moves as f32);
+fn nearness(doubt: f32, moves: usize) -> f32 {
+    let distance = doubt + DISTANCE_PER_DOUBLING * libm::log2f(moves as f32);
     ((FAR - distance) / (FAR - NEAR)).clamp(0.0, 1.0)
 }
 
