@@ -12,8 +12,10 @@ use crate::selfplay::{SelfPlay, Shard};
 use crate::solver::{SolveRequest, Solver};
 
 /// Low thresholds, so that short searches call knowledge and the solver inside the tree.
-const NETWORK: &str = "max_games 250 analysis_threshold 12 solver_threshold 30";
-const PLAYOUTS: &str = "evaluator playouts max_games 8000 solver_threshold 400";
+const NETWORK: &str =
+    "max_games 250 analysis_threshold 12 solver_threshold 30 solver_share_in_play 0.5";
+const PLAYOUTS: &str =
+    "evaluator playouts max_games 8000 solver_threshold 400 solver_share_in_play 0.5";
 
 /// The settings of `param_mohex`, the side of the board, the opening, and the most moves to play.
 const GAMES: [(&str, usize, &str, usize); 6] = [

@@ -131,7 +131,7 @@ impl Engine {
             self.thinker(&Level::search_params(), Some(level)).think(&question, limits)
         } else {
             limits.only_best_move = !may_swap;
-            self.thinker(&search, None).think(&question, limits)
+            self.thinker(&search.in_play(), None).think(&question, limits)
         };
         let choice = level.map_or(report.candidates.first(), |it| it.draw(&report, &mut self.rng));
         let win_rate = f64::from(report.value.win_rate());
@@ -168,7 +168,7 @@ impl Engine {
         if play.ponder && keeps_tree && !stop.is_raised() {
             let question =
                 Question { board: *game.board(), ..Question::in_game(game, game.to_move()) };
-            self.thinker(&search, None)
+            self.thinker(&search.in_play(), None)
                 .ponder(&question, Limits::new(Control::default().or_flag(stop), limits.max_games));
         }
     }

@@ -129,6 +129,12 @@ impl SearchParams {
         }
     }
 
+    /// The same search when it is for a move, and not for an analysis.
+    pub fn in_play(mut self) -> Self {
+        self.solver.solver_share = self.solver.solver_share_in_play;
+        self
+    }
+
     /// The same search without knowledge, the solver or the last tree.
     pub fn without_proofs(mut self) -> Self {
         (self.playout.knowledge_threshold, self.tree.reuse_subtree) = (0, false);

@@ -12,7 +12,8 @@ params! {
     /// When the embedded solver gets a turn.
     EmbeddedSolverParams {
         solver_threshold: u64 = 2000, 0..=u64::MAX, "Visits at which the solver first tries a node below the root, as it does again at each doubling; 0 turns the embedded solver off, at the root too.";
-        solver_share: f64 = 0.5, 0.0..=0.9, "The share of the work that goes to solving the root, where a proof looks near.";
+        solver_share: f64 = 0.5, 0.0..=0.9, "The share of an analysis that goes to solving the root, where a proof looks near.";
+        solver_share_in_play: f64 = 0.0, 0.0..=0.9, "The same share of the search for a move, and of pondering.";
         solver_budget: u64 = 3, 1..=u64::MAX, "Positions that the solver may analyse on its first try at a node; doubled at each later one.";
         solver_max_moves: u64 = 12, 1..=361, "The solver tries a node only if knowledge leaves it at most this many moves.";
     }
@@ -50,7 +51,8 @@ impl<'a> TreeProver<'a> {
     /// The most of the work that may go to solving the root. None if the solver is off.
     pub(super) fn root_share(self) -> Option<f32> {
         let Self::Solver(_, params) = self else { return None };
-        (params.solver_threshold > 0).then_some(params.solver_share as f32)
+        (params.solver_threshold > 0 && params.solver_share > 0.0)
+            .then_some(params.solver_share as f32)
     }
 
     /// How many positions the solver may analyse at a node whose visits go from `visits` to
