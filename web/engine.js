@@ -10,6 +10,12 @@
  * @returns {(line: string) => void} Sends a line.
  */
 
+/**
+ * Half a surrogate pair would make the whole line unreadable, its id included.
+ * @type {(key: string, value: unknown) => unknown}
+ */
+const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
+
 export class Engine {
   /** @type {Map<number, (reply: any) => void>} */
   #waiting = new Map();
@@ -63,7 +69,7 @@ export class Engine {
         signal?.removeEventListener("abort", cancel);
         return reply.error ? reject(new Error(reply.error)) : resolve(reply);
       });
-      this.#send(JSON.stringify({ id, action, ...fields }));
+      this.#send(JSON.stringify({ ...fields, id, action }, wellFormed));
     });
   }
 }

@@ -39,7 +39,7 @@ async function saveRecord(app) {
 async function copyLink(app) {
   const link = shared((await app.engine.ask("write", { tree: app.tree.toJSON().tree })).link);
   app.tell(link);
-  await navigator.clipboard.writeText(link).then(() => app.tell(`Copied: ${link}`), () => {});
+  await navigator.clipboard?.writeText(link).then(() => app.tell(`Copied: ${link}`), () => {});
 }
 
 /**

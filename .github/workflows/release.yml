@@ -27,7 +27,7 @@ jobs:
         with:
           targets: ${{ matrix.target }}
       - run: cargo install --locked cargo-dist@0.34.0
-      - run: dist build --artifacts=local --target=${{ matrix.target }}
+      - run: dist build --tag=${{ github.ref_name }} --artifacts=local --target=${{ matrix.target }}
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}

@@ -14,7 +14,7 @@ export async function compile() {
 }
 
 /**
- * A worker that fails is reported as a loss of the engine, and the next request starts a new one.
+ * A worker that fails is reported as a loss of the engine, which comes back after a second.
  * @param {WebAssembly.Module} module
  * @param {Options} options
  * @returns {{transport: Transport, close: () => void}}
@@ -48,6 +48,9 @@ export function inWorkers(module, { seed = Math.random() * 2 ** 32, settings = [
     const start = () => {
       const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
       worker.onmessage = ({ data: { line, address } }) => {
+        if (!line && open.has(address)) {
+          onLine(JSON.stringify({ id: open.get(address), error: "this page's policy needs `connect-src blob:`" }));
+        }
         if (address) end(address);
         if (line) onLine(line);
       };

@@ -32,5 +32,5 @@ export interface Toluene {
   close(): void;
 }
 
-/** Loads the engine. */
+/** Loads the engine. It fails if a setting is wrong. */
 export function start(options?: Options): Promise<Toluene>;

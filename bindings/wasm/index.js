@@ -9,7 +9,15 @@ import { compile, inWorkers } from "./in-workers.js";
 /** @type {(options?: Options) => Promise<Toluene>} */
 export async function start(options) {
   const { transport, close } = inWorkers(await compile(), options);
-  const engine = new Engine(transport, () => {});
+  /** @type {Engine} */
+  const engine = await new Promise((resolve) => {
+    const made = new Engine(transport, () => resolve(made));
+  });
+  // A first request shows whether the worker starts, with these settings.
+  await engine.ask("knowledge", { position: "", size: 1 }).catch((error) => {
+    close();
+    throw error;
+  });
   /** @type {<A extends keyof Replies, Progress>(action: A) => Call<A, Progress>} */
   const call = (action) => (request, { signal, onProgress } = {}) => engine.ask(action, request, signal, onProgress);
   return {

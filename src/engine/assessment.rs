@@ -60,7 +60,7 @@ impl Thinker<'_> {
                 Root { currents, ..root(question, &filled, choices.consider) }
             }
         };
-        if let Some(mirror) = Mirror::of(board, mover) {
+        if let Some(mirror) = Mirror::of(board, mover).filter(|it| it.winner == mover) {
             return Assessment::Proved(mirror.proof());
         }
         if self.tools.params.tree.reuse_subtree

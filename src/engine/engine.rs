@@ -16,8 +16,8 @@ use super::{Decision, Network, OpeningBook, Report, Request, Settings, StopFlag}
 use crate::board::{Board, Color, Game, Move};
 use crate::book::Source;
 use crate::control::Control;
-use crate::knowledge::Analyzer;
 use crate::knowledge::inferior::Inferior;
+use crate::knowledge::{Analyzer, Mirror};
 use crate::net::{Embedded, Evaluation};
 use crate::search::Goal;
 
@@ -119,7 +119,10 @@ impl Engine {
         let level = request.level.unwrap_or(play.level);
         let (mut limits, level) = (request.start(&self.settings.limits), Level::of(level));
         let is_strongest = level.is_none() && rules.player == Player::Mcts;
-        if is_strongest && book.use_book && question.restriction.is_none() {
+        // A book's estimate could break a pairing that wins.
+        let has_pairing = question.goal == Goal::Win
+            && Mirror::of(&question.board, color).is_some_and(|mirror| mirror.winner == color);
+        if is_strongest && book.use_book && question.restriction.is_none() && !has_pairing {
             if let Some(decision) = self.book_player().choose(&question, may_swap, &limits) {
                 return decision;
             }

@@ -7,9 +7,12 @@ use super::searcher::{Searcher, Tools};
 use super::wins::Wins;
 use super::{Report, Value};
 use crate::control::Control;
-use crate::knowledge::{Proof, finishing_move};
+use crate::knowledge::{Mirror, Proof, finishing_move};
 use crate::search::alphabeta::{self, AlphaBetaParams};
-use crate::search::{Goal, Outcome, Root};
+use crate::search::{Goal, Outcome, Root, RootPosition};
+
+/// Every move loses there, so these only find a sensible one.
+const SIMULATIONS_IN_A_LOST_RECTANGLE: u64 = 200;
 
 /// The parts of an engine that one answer needs, under the parameters that it is to use.
 pub struct Thinker<'a> {
@@ -35,6 +38,13 @@ impl Thinker<'_> {
             Assessment::WonInTree(cell) => {
                 (Report::without_search(mover, Value::Win, Some(cell)), None)
             }
+            Assessment::Open(root) if self.is_shown_lost_by_pairing(&root, &limits) => {
+                limits.simulations = limits.simulations.min(SIMULATIONS_IN_A_LOST_RECTANGLE);
+                let (mut report, _) = self.search(question, &root, &mut limits);
+                report.candidates.truncate(1);
+                report.candidates.iter_mut().for_each(|best| best.value = Value::Loss);
+                (Report { value: Value::Loss, ..report }, None)
+            }
             Assessment::Open(root) => self.search(question, &root, &mut limits),
             Assessment::WonInside(root) => {
                 let (report, proof) = self.search(question, &root, &mut limits);
@@ -57,6 +67,16 @@ impl Thinker<'_> {
         }
     }
 
+    /// An analysis says that a rectangle is lost. Play searches as usual, because few opponents know
+    /// the pairing.
+    fn is_shown_lost_by_pairing(&self, root: &Root, limits: &Limits<'_>) -> bool {
+        let RootPosition { ref real, mover, .. } = root.position;
+        !limits.only_best_move
+            && root.is_for_solver()
+            && self.tools.params.uses_knowledge()
+            && Mirror::of(real, mover).is_some_and(|mirror| mirror.winner != mover)
+    }
+
     /// The report, and the solver's proof if it shows that the mover wins.
     fn search(
         &mut self,
@@ -77,6 +97,7 @@ impl Thinker<'_> {
         match proof.filter(|proof| proof.winner() == question.mover) {
             None => (report, None),
             Some(win) => {
+                assert!(report.value != Value::Loss, "{:?} is proved both ways", question.board);
                 let decided = self.decided(question, &win, &limits.control);
                 (Report { simulations: report.simulations, ..decided }, Some(win))
             }

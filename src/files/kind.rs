@@ -8,6 +8,7 @@ use super::decode;
 
 /// Enough for a safetensors file's metadata, and for the comments above a text file's header.
 const HEAD_BYTES: u64 = 64 << 10;
+const ERROR_LOCK_VIOLATION: i32 = 33;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -35,8 +36,13 @@ impl FileKind {
             Ok(_) => {}
         }
         let mut head = Vec::new();
-        File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
-        Ok(Self::of_head(&head))
+        match File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head) {
+            // Windows lets nobody read a database while its writer has it locked.
+            Err(error) if cfg!(windows) && error.raw_os_error() == Some(ERROR_LOCK_VIOLATION) => {
+                Ok(Self::Database)
+            }
+            read => read.map(|_| Self::of_head(&head)),
+        }
     }
 
     fn of_head(head: &[u8]) -> Self {

@@ -96,7 +96,6 @@ impl<'a, N: Node> Run<'a, N> {
         let RootPosition { real, mover, .. } = &self.root.position;
         if let Some(proof) = self.prover.solve(workspace, real, *mover, budget, stop) {
             self.proof.get_or_init(|| Box::new(proof));
-            self.tree.root.prove(proof.winner());
             if proof.winner() != *mover {
                 self.tree.moves().iter().for_each(|child| child.prove(proof.winner()));
             }

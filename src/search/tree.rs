@@ -89,12 +89,13 @@ impl<N: Node> Tree<N> {
     pub(super) fn inherit(&self, block: Block, old: &[N], same_position: bool) {
         for child in self.arena.children(block) {
             let Some(old) = same_move(old, child) else { continue };
-            child.copy_statistics(old);
             if same_position {
                 child.status().copy_from(old.status());
             } else if let Some(winner) = old.winner() {
                 child.prove(winner);
             }
+            // These come second, so that a child with children also has its evaluation.
+            child.copy_statistics(old);
         }
     }
 

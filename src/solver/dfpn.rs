@@ -11,8 +11,8 @@ use super::position::{Key, Position};
 use super::table::Table;
 use super::{Descent, DfpnParams, ProofStore, Solved};
 use crate::board::{Board, CellSet, Color};
-use crate::knowledge::Proof;
 use crate::knowledge::inferior::{FillKind, Inferior};
+use crate::knowledge::{Mirror, Proof};
 use crate::net::Network;
 use crate::stop::Stop;
 use crate::workspace::Workspace;
@@ -42,7 +42,7 @@ impl Dfpn {
             inferior: Inferior::builtin(),
             network,
             store: None,
-            table: Table::new(params.tt_size as usize),
+            table: Table::new(params.tt_size),
             lemmas: Lemmas::default(),
             jobs: Mutex::default(),
             nodes: AtomicU64::new(0),
@@ -71,7 +71,7 @@ impl Dfpn {
 
     /// Forgets everything but the store.
     pub fn clear(&mut self) {
-        self.table = Table::new(self.params.tt_size as usize);
+        self.table = Table::new(self.params.tt_size);
         self.lemmas = Lemmas::default();
     }
 
@@ -90,6 +90,9 @@ impl Dfpn {
         budget: u64,
         stop: &dyn Stop,
     ) -> Option<Proof> {
+        if let Some(mirror) = Mirror::of_large(board, mover) {
+            return Some(mirror.proof());
+        }
         let mut descent = Descent::alone(self, Position::root(&self.inferior, board, mover));
         descent.step(workspace, budget, stop);
         descent.finish()

@@ -34,7 +34,8 @@ struct Shard {
 impl Table {
     pub const ENTRY_BYTES: usize = size_of::<Slot>();
 
-    pub fn new(entries: usize) -> Self {
+    pub fn new(entries: u64) -> Self {
+        let entries = usize::try_from(entries).unwrap_or(usize::MAX);
         let shards = (entries / SHARD_SLOTS).clamp(1, MAX_SHARDS);
         Self {
             shards: (0..shards).map(|_| Mutex::default()).collect(),

@@ -21,6 +21,8 @@ test("the core answers, reports and stops without a browser", () => {
   const caller = { report: (line) => reports.push(JSON.parse(line)), isStopped: () => reports.length === 2 };
   const reply = JSON.parse(core.answer('{"position": "a3", "size": 13, "time": 1e6, "progress": 0.01}', caller));
   assert.ok(reply.cancelled && reply.simulations >= reports[1].simulations && reports[1].partial);
+  const throwing = { report: () => assert.fail(), isStopped: () => false };
+  assert.ok(JSON.parse(core.answer('{"position": "a4", "time": 1e6, "progress": 0.01}', throwing)).cancelled);
   assert.throws(() => new Core(1, ["param_mohex colour red"]), /colour/);
 });
 
@@ -54,13 +56,14 @@ test("the package plays, solves, reviews and reads in a worker that can be stopp
       move: (await toluene.move({ position: "b2 b1", size: 3 })).move,
       winner: (await toluene.solve({ position: "b1", size: 6 })).winner,
       mistakes: (await toluene.review({ position: "b2 b1 c3 c1", size: 3 })).moves.map((it) => it.mistake),
-      size: (await toluene.read({ position: "(;SZ[7:5];B[a1])" })).tree.size,
+      size: (await toluene.read({ id: "own", position: "(;SZ[7:5]C[\ud83d];B[a1])" })).tree.size,
     };
     const bad = await failure(toluene.move({ position: "a1 a1" }));
+    const unset = await failure(start({ settings: ["param_mohex colour red"] }));
     const closed = failure(toluene.analyze(endless));
     toluene.close();
-    return { results, errors: [stopped, bad, await closed] };
+    return { results, errors: [stopped, bad, unset, await closed] };
   });
   assert.deepEqual(found.results, { move: "c1", winner: "white", mistakes: [false, false, true, false], size: "7x5" });
-  assert.match(found.errors.join("; "), /abort.*; .*a1 is occupied.*; .*closed/);
+  assert.match(found.errors.join("; "), /abort.*; .*a1 is occupied.*; .*colour.*; .*closed/);
 });

@@ -25,4 +25,4 @@ export const start = { run: "", record: null };
 export const shared = (link) => new URL(new URL(link).hash, location.href).href;
 
 // Without HTTPS there is no service worker, and the page works only while it stays open.
-navigator.serviceWorker?.register("offline.js").catch(console.warn);
+navigator.serviceWorker?.register("offline.js", { updateViaCache: "none" }).catch(console.warn);

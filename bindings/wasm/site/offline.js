@@ -10,8 +10,13 @@ const PREFIX = `toluene ${worker.registration.scope} `;
 const cacheName = PREFIX + CONTENTS.version;
 
 async function keep() {
-  const requests = ["./", ...CONTENTS.names].map((name) => new Request(name, { cache: "no-cache" }));
-  await (await caches.open(cacheName)).addAll(requests);
+  const cache = await caches.open(cacheName);
+  await Promise.all(CONTENTS.names.map(async (name) => {
+    const response = await fetch(name, { cache: "no-cache" });
+    if (!response.ok) throw new Error(`${name} cannot be loaded`);
+    // Some hosts redirect index.html, and a browser shows no page from a redirected response.
+    await cache.put(name, new Response(response.body, response));
+  }));
 }
 
 async function dropOlder() {
@@ -22,7 +27,10 @@ async function dropOlder() {
 }
 
 /** @param {Request} request */
-const serve = async (request) => (await caches.match(request, { cacheName, ignoreSearch: true })) ?? fetch(request);
+async function serve(request) {
+  const name = request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
+  return (await caches.match(name, { cacheName })) ?? fetch(request);
+}
 
 worker.addEventListener("install", (event) => event.waitUntil(keep()));
 worker.addEventListener("activate", (event) => event.waitUntil(dropOlder()));

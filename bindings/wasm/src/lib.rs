@@ -19,11 +19,11 @@ extern "C" {
     #[wasm_bindgen(typescript_type = "Caller")]
     pub type Caller;
 
-    #[wasm_bindgen(method)]
-    fn report(this: &Caller, line: &str);
+    #[wasm_bindgen(method, catch)]
+    fn report(this: &Caller, line: &str) -> Result<(), JsValue>;
 
-    #[wasm_bindgen(method, js_name = isStopped)]
-    fn is_stopped(this: &Caller) -> bool;
+    #[wasm_bindgen(method, catch, js_name = isStopped)]
+    fn is_stopped(this: &Caller) -> Result<bool, JsValue>;
 
     #[wasm_bindgen(js_namespace = console)]
     fn error(message: &str);
@@ -65,11 +65,17 @@ impl Core {
     }
 
     /// The final reply to a request. `caller` gets the partial ones, and can stop the work.
+    /// So does an exception in either of its methods.
     pub fn answer(&mut self, line: &str, caller: Option<Caller>) -> String {
         ASKING.set(caller);
-        let stop = StopFlag::asking(|| ASKING.with_borrow(|it| it.iter().any(Caller::is_stopped)));
+        let stop = StopFlag::asking(|| {
+            ASKING.with_borrow(|caller| caller.iter().any(|it| it.is_stopped().unwrap_or(true)))
+        });
         let reply = self.0.answer(line, &stop, |partial| {
-            ASKING.with_borrow(|it| it.iter().for_each(|it| it.report(&partial.to_string())));
+            let line = partial.to_string();
+            if ASKING.with_borrow(|caller| caller.iter().any(|it| it.report(&line).is_err())) {
+                stop.raise();
+            }
         });
         reply.to_string()
     }

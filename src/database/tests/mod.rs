@@ -90,6 +90,7 @@ fn threads_find_their_proofs_while_the_buffer_overflows() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it copies an open database")]
 fn a_file_that_was_never_closed_holds_the_timed_checkpoint() {
     let (folder, entries) = (tempdir().unwrap(), entries(3, 100));
     let database = filled(&folder, "a.db", &entries);

@@ -151,7 +151,8 @@ fn a_refuted_move_stays_refuted_when_the_root_is_filled_in_another_way() {
     for evaluator in EVALUATORS {
         let eager = format!("{evaluator} analysis_threshold 5 knowledge_threshold 5 max_games 60");
         for _ in 0..60 {
-            let mut engine = engine(&eager);
+            // The solver would prove most of these roots.
+            let mut engine = engine(&format!("{eager} solver_share 0"));
             let board = random_board(&mut rng, Size::square(7).unwrap(), 39);
             let mut losses = |time| {
                 let report = engine.analyze(&board, Color::Black, Request::new().time(time));
@@ -242,6 +243,8 @@ fn the_short_side_of_a_rectangle_wins_without_a_search() {
         let (mut engine, mut board) = (engine_without_search(), board(size, "", ""));
         let solution = engine.solver_mut().solve(&board, !winner, SolveRequest::new().nodes(1));
         assert_eq!(solution.winner, Some(winner));
+        assert_eq!(engine.analyze(&board, !winner, Request::new()).value, Value::Loss);
+        assert!(!choose(&mut engine, &board, !winner).1.is_proved(), "the loser plays on");
         while board.winner().is_none() {
             board = board.with(!winner, board.empty_cells().iter().choose(&mut rng).unwrap());
             let (cell, value) = choose(&mut engine, &board, winner);

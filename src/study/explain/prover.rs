@@ -36,9 +36,8 @@ impl<'a> Prover<'a> {
     }
 
     pub(super) fn prove(&mut self, board: &Board, mover: Color, budget: u64) -> Option<Proof> {
-        let proof = Mirror::of_large(board, mover).map(|mirror| mirror.proof()).or_else(|| {
-            self.solver.dfpn().prove(&mut self.workspace, board, mover, budget, &self.control)
-        });
+        let proof =
+            self.solver.dfpn().prove(&mut self.workspace, board, mover, budget, &self.control);
         proof.filter(|proof| proof.winner() == self.winner)
     }
 
