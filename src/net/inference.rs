@@ -7,6 +7,8 @@ use std::array::from_fn;
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
 use super::frame::{Frame, SLOTS};
+#[cfg(target_feature = "simd128")]
+use super::kernels::activate;
 use super::kernels::{GROUP, Job, Kernel, MAX_ACTIVATION, Scratch};
 use super::layers::{Convolution, Floats, low_byte};
 use super::network::{Block, Network, Weights};
@@ -218,6 +220,7 @@ fn positive(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }
 
+#[cfg(not(target_feature = "simd128"))]
 #[inline(always)]
 fn activate(values: Floats, scales: &Floats) -> [u8; GROUP] {
     let top = f32::from(MAX_ACTIVATION);

@@ -89,10 +89,13 @@ impl Dense {
     }
 }
 
+/// Adding this to a float leaves the nearest integer in its low bits.
+pub const ROUNDER: f32 = 12_582_912.0;
+
 /// The low byte of the nearest integer. Unlike a cast, this vectorises.
 #[inline]
 pub fn low_byte(value: f32) -> u8 {
-    (value + 12_582_912.0).to_bits() as u8
+    (value + ROUNDER).to_bits() as u8
 }
 
 pub fn grouped(

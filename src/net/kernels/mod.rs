@@ -11,6 +11,8 @@ mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod sparse;
 
 use std::sync::OnceLock;
@@ -18,6 +20,8 @@ use std::sync::OnceLock;
 use bytemuck::{Pod, Zeroable};
 
 use crate::params::choice;
+#[cfg(target_feature = "simd128")]
+pub use simd128::activate;
 use sparse::CHUNK;
 pub use sparse::Scratch;
 
@@ -119,6 +123,8 @@ pub enum Kernel {
     Amx(amx::Amx),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 choice! {
@@ -163,6 +169,8 @@ impl Kernel {
             avx512::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Self::Simd128),
         ];
         kernels.into_iter().flatten()
     }
@@ -183,6 +191,8 @@ impl Kernel {
             Self::Amx(_) => "AMX",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "NEON dot",
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => "SIMD128",
         }
     }
 
@@ -199,6 +209,8 @@ impl Kernel {
             Self::Amx(cpu) => cpu.vectorise(work),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => work(),
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => work(),
         }
     }
 
@@ -214,6 +226,8 @@ impl Kernel {
             Self::Amx(cpu) => cpu.convolve(job, sums),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(cpu) => cpu.convolve(job, sums),
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => simd128::convolve(job, scratch, sums),
         }
     }
 }

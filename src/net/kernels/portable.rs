@@ -1,14 +1,15 @@
 //! The [sparse](super::sparse) convolution in plain code. Its loops are 16-bit multiplications and
-//! additions of a fixed length, which compilers vectorise for SSE2, NEON and WebAssembly alike.
+//! additions of a fixed length, which compilers vectorise for SSE2 and NEON alike.
 
 use std::array::from_fn;
 
-use bytemuck::cast;
+use bytemuck::{Pod, Zeroable, cast};
 
 use super::sparse::{Bunch, CHUNK, Scratch, Sums, Survey, output_of_lane, receivers};
 use super::{Filter, GROUP, Job, TAPS};
 
 /// The weights from one input to one group, tap by tap.
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct Row([[i16; GROUP]; TAPS]);
 
@@ -27,7 +28,7 @@ pub fn convolve(job: &Job<'_>, scratch: &mut Scratch, sums: &mut [[i32; GROUP]])
     });
 }
 
-fn rows(filter: &Filter) -> Vec<Row> {
+pub fn rows(filter: &Filter) -> Vec<Row> {
     let row = |group: usize, input| {
         let output = |lane| group * GROUP + output_of_lane(lane);
         Row(from_fn(|tap| from_fn(|lane| filter.weight(tap, input, output(lane)).into())))

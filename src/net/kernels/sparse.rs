@@ -1,4 +1,4 @@
-//! The part of the convolution that the portable and the AVX2 kernel share.
+//! The part of the convolution that the kernels without a dot-product instruction share.
 //!
 //! About two activations in three are zero. So these kernels go through the input cells, skip the
 //! zeros, and add each cell's products to the seven output cells that see it.
