@@ -1,7 +1,9 @@
 //! What must hold of each parser for any input. `fuzz/` searches for inputs that break it, and the
 //! test below replays those that did.
 
-use crate::board::{Game, Size};
+use toluene_checker::Theorem;
+
+use crate::board::{Board, Color, Game, Size};
 use crate::book::Book;
 use crate::engine::Settings;
 use crate::gtp::Session;
@@ -9,6 +11,7 @@ use crate::knowledge::inferior::{Inferior, proved_patterns};
 use crate::knowledge::pattern::read_patterns;
 use crate::record::{Reading, Record, Selection};
 use crate::selfplay::{Batches, Shard};
+use crate::solver::{SolveRequest, Solver};
 
 /// Panics if `parser` misbehaves on `bytes`.
 pub fn check(parser: &str, bytes: &[u8]) {
@@ -19,6 +22,7 @@ pub fn check(parser: &str, bytes: &[u8]) {
         "patterns" => patterns(text),
         "book" => [text, &*with_checksums(text)].into_iter().for_each(book),
         "shards" => shards(bytes),
+        "certificates" => certificates(bytes),
         _ => panic!("there is no parser '{parser}'"),
     }
 }
@@ -84,6 +88,21 @@ fn shards(bytes: &[u8]) {
     let positions = Shard::from_bytes(&shard.to_bytes()).unwrap().len();
     let batch = Batches::new(vec![shard.into()], 1).draw(2);
     assert_eq!(batch.is_some(), positions > 0);
+}
+
+/// The solver agrees with whatever is accepted.
+fn certificates(bytes: &[u8]) {
+    let Ok(Theorem { size, black, white, to_move, winner, .. }) = toluene_checker::check(bytes)
+    else {
+        return;
+    };
+    let mut board = Board::new(Size::new(size[0], size[1]).unwrap());
+    for (color, stones) in Color::BOTH.into_iter().zip([black, white]) {
+        stones.split_whitespace().for_each(|it| board.place(color, it.parse().unwrap()).unwrap());
+    }
+    let (mut solver, request) = (Solver::new(&Settings::default()), SolveRequest::new().nodes(100));
+    let solved = solver.solve(&board, to_move.parse().unwrap(), request).winner;
+    assert!(solved.is_none_or(|solved| solved.to_string() == winner));
 }
 
 #[test]

@@ -41,6 +41,7 @@
 
 pub mod board;
 mod book;
+mod certificate;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

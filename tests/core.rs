@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// The folders of `src` that are the core.
-const CORE: &str = "knowledge net search solver";
+const CORE: &str = "certificate knowledge net search solver";
 /// What lies in those folders but is not the core: it reads or writes files for it.
 const TOOLS: [&str; 2] = ["knowledge/inferior/files.rs", "knowledge/inferior/generate/"];
 

@@ -4,6 +4,7 @@ mod analyze;
 mod batches;
 mod bench;
 mod book;
+mod check;
 mod completions;
 mod convert;
 mod db;
@@ -66,6 +67,8 @@ enum Command {
     Explain(explain::Args),
     /// Prove who wins a position, each opening of a board, or the rows of a suite
     Solve(solve::Args),
+    /// Check a certificate from `solve`, without trusting the solver
+    Check(check::Args),
     /// Write any game record as standard SGF or as a HexWorld link
     Convert(convert::Args),
     /// Merge, export and describe databases of solved positions
@@ -119,6 +122,7 @@ fn run(command: Command, program: &[OsString]) -> anyhow::Result<()> {
         Command::Analyze(args) => analyze::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Solve(args) => solve::run(&args),
+        Command::Check(args) => check::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Db(command) => db::run(&command),
         Command::Book(command) => book::run(&command),

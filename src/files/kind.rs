@@ -20,6 +20,7 @@ pub enum FileKind {
     Shard,
     Book,
     Patterns,
+    Certificate,
     /// Records, pictures, pages, and whatever Toluene does not know.
     Other,
 }
@@ -59,6 +60,7 @@ impl FileKind {
             }
             ([_, _, _, _, 0, 0, 0, 0, b'{', ..], ..) => Self::Network,
             (_, Some("toluene-book"), _) => Self::Book,
+            (_, Some("toluene-certificate"), _) => Self::Certificate,
             (_, Some("toluene"), Some("patterns")) => Self::Patterns,
             _ => Self::Other,
         }
@@ -74,6 +76,7 @@ impl FileKind {
             Self::Shard => Some("a shard"),
             Self::Book => Some("a book"),
             Self::Patterns => Some("a file of patterns"),
+            Self::Certificate => Some("a certificate"),
         }
     }
 }

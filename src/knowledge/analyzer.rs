@@ -4,7 +4,7 @@ use super::resistance::Circuit;
 use super::symmetry::needless_moves;
 use super::{Analysis, Choices, Proof, Verdict};
 use crate::board::{Board, Cell, CellSet, Color};
-use crate::knowledge::connect::{Connections, Effort, Point, TEMPLATES, Template, Threats, Until};
+use crate::knowledge::connect::{Connections, Effort, Point, TEMPLATES, Threats, Until};
 use crate::knowledge::inferior::{
     Decomposition, End, FillIn, FillKind, Inferior, Pruned, Pruning, star_dominations,
 };
@@ -25,10 +25,10 @@ pub struct Analyzer {
 
 impl Analyzer {
     pub fn new(inferior: Inferior) -> Self {
-        Self::with_templates(inferior, &TEMPLATES)
+        Self::with_templates(inferior, TEMPLATES.len())
     }
 
-    pub(super) fn with_templates(inferior: Inferior, templates: &'static [Template]) -> Self {
+    pub(super) fn with_templates(inferior: Inferior, templates: usize) -> Self {
         Self {
             inferior,
             connections: Color::BOTH.map(|color| Connections::new(color, templates)),

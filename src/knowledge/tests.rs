@@ -218,7 +218,7 @@ fn solve(analyzer: &mut Analyzer, board: &Board, mover: Color) -> Color {
 #[test]
 fn every_template_follows_from_those_before_it() {
     for (index, template) in TEMPLATES.iter().enumerate() {
-        let mut analyzer = Analyzer::with_templates(Inferior::builtin(), &TEMPLATES[..index]);
+        let mut analyzer = Analyzer::with_templates(Inferior::builtin(), index);
         let board = template.as_board();
         assert_eq!(solve(&mut analyzer, &board, Color::White), Color::Black, "{board:?}");
     }

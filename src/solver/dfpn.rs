@@ -109,6 +109,12 @@ impl Dfpn {
         })
     }
 
+    /// The proof of `position` and the work that it took, if the table or the store has it.
+    pub fn result(&self, position: &Position) -> Option<(Proof, u64)> {
+        let entry = self.recall(position)?;
+        Some((position.proof(&entry)?, entry.work))
+    }
+
     /// The number of positions after which a descent in a team starts again from the root.
     ///
     /// It grows each time that the table has been overwritten. A full table forgets most of what an

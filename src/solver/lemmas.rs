@@ -101,7 +101,7 @@ impl Lemmas {
     }
 }
 
-fn digest(size: Size, cells: CellSet) -> Digest {
+pub fn digest(size: Size, cells: CellSet) -> Digest {
     let rows = (0..size.height())
         .map(|row| Digest::from(cells.row_bits(row)).unbounded_shl((row * size.width()) as u32));
     rows.fold(0, |digest, row| digest | row)

@@ -47,6 +47,7 @@ mod tests;
 pub(crate) use descent::Descent;
 pub(crate) use dfpn::Dfpn;
 pub use inspect::MoveStatus;
+pub(crate) use lemmas::digest;
 pub(crate) use params::{DfpnParams, MoveOrder};
 pub(crate) use position::Position;
 pub(crate) use searched::SearchedPosition;
@@ -54,6 +55,7 @@ pub(crate) use split::OpenMove;
 pub(crate) use store::{ProofStore, Solved};
 
 // The drivers, which add files, threads and the clock.
+pub use crate::certificate::CertifyError;
 #[cfg(feature = "database")]
 pub use crate::database::{Database, DatabaseError, DatabaseFault};
 pub use crate::engine::solver::{MoveMap, Progress, Solution, SolveRequest, Solver};

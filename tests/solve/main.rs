@@ -1,5 +1,6 @@
-//! `toluene solve`, `toluene db` and `toluene bench solver`, run as a user runs them.
+//! `toluene solve`, `toluene check`, `toluene db` and `toluene bench solver`, run as a user runs them.
 
+mod certificates;
 mod database;
 mod positions;
 mod splitting;

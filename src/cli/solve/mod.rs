@@ -24,6 +24,7 @@ use suite::{Case, Filter};
   toluene solve game.sgf --after 20
   toluene solve --size 7 d4 c5 --all
   toluene solve --size 7 --black 'd2 d3 d4' --white 'c2 f2' --to-move white
+  toluene solve --size 8 d5 --certificate d5.proof
   toluene solve --size 8 --openings --threads 2 --db 8x8.db
   toluene solve --suite puzzles.tsv --filter grade=quick --time 60
 
@@ -65,7 +66,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
 
 fn solve_one(case: &Case, args: &Args) -> anyhow::Result<()> {
     let mut runner = Runner::new(&args.solver)?;
+    let certificate = args.solver.certificate.as_deref();
+    certificate.map(|path| runner.check_output(path, args.position.file())).transpose()?;
     let outcome = runner.solve(case);
+    if let Some(path) = certificate {
+        runner.certify(&outcome, path);
+    }
     args.conclude(&runner, (json!(outcome), &outcome.text()), outcome.is_complete())
 }
 

@@ -1,6 +1,7 @@
 //! A solver that is set up from flags, shows its progress and stops at Ctrl-C.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use crate::cli::outputs;
 use crate::cli::signals::interrupt_flag;
 use crate::control::StopFlag;
 use crate::engine::Settings;
-use crate::files::FileKind;
+use crate::files::{FileKind, write_as};
 use crate::net::Network;
 use crate::solver::{Database, Dfpn, Progress, SolveRequest, Solver};
 
@@ -42,6 +43,9 @@ pub struct SolverFlags {
     /// Export the proofs of each position and of its moves, and none deeper
     #[arg(long, value_name = "FILE")]
     top_proofs: Option<PathBuf>,
+    /// Write a proof that `toluene check` can verify; for many positions, a folder for them
+    #[arg(long, value_name = "FILE")]
+    pub certificate: Option<PathBuf>,
     /// Empty the table before each opening or row
     #[arg(long)]
     fresh: bool,
@@ -79,6 +83,8 @@ pub struct Runner<'a> {
     top_proofs: Option<(Database, TempDir)>,
     interrupt: StopFlag,
     ran_out_of_nodes: bool,
+    /// Why certificates are missing.
+    failures: Vec<String>,
 }
 
 impl<'a> Runner<'a> {
@@ -94,9 +100,21 @@ impl<'a> Runner<'a> {
             solver.set_network(Network::load(path)?);
         }
         solver.set_database(database.clone());
+        if flags.certificate.is_some() {
+            solver.keep_to_certifiable_fills();
+        }
         let interrupt = interrupt_flag()?;
         let time = flags.time.unwrap_or(settings.solve.time());
-        Ok(Self { flags, solver, time, database, top_proofs, interrupt, ran_out_of_nodes: false })
+        Ok(Self {
+            flags,
+            solver,
+            time,
+            database,
+            top_proofs,
+            interrupt,
+            ran_out_of_nodes: false,
+            failures: Vec::new(),
+        })
     }
 
     pub fn solve(&mut self, case: &Case) -> Outcome {
@@ -126,17 +144,43 @@ impl<'a> Runner<'a> {
         outcome
     }
 
+    /// Refuses a file for a certificate that cannot be written, or that another flag names.
+    pub fn check_output(&self, path: &Path, input: Option<&Path>) -> anyhow::Result<()> {
+        let named = [&self.flags.db, &self.flags.top_proofs, &self.flags.net].map(Option::as_deref);
+        let taken: Vec<_> = named.into_iter().chain([input]).flatten().collect();
+        outputs::check(path, FileKind::Certificate, &taken)
+    }
+
+    /// Writes the certificate of a position that is solved, with what is left of the limits. A
+    /// failure is reported by [`Runner::finish`], so that it costs no other result.
+    pub fn certify(&mut self, outcome: &Outcome, path: &Path) {
+        if outcome.solution.winner.is_none() {
+            return;
+        }
+        let mut meter = Meter::spinner(self.flags.quiet);
+        meter.show(|_| format!("writing {}", path.display()));
+        let time = self.time.saturating_sub(Duration::from_secs_f64(outcome.seconds()));
+        let nodes = self.flags.nodes.unwrap_or(u64::MAX).saturating_sub(outcome.nodes());
+        let request = SolveRequest::new().stop_on(&self.interrupt).time(time).nodes(nodes);
+        let text = self.solver.certify(&outcome.case.board, outcome.case.mover, request);
+        let written = text.map_err(io::Error::other);
+        if let Err(error) = written.and_then(|text| write_as(FileKind::Certificate, path, text)) {
+            self.failures.push(format!("{}: {error}", outputs::cannot_write(path)));
+        }
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.interrupt.is_raised()
     }
 
-    /// Saves the proofs. It fails if that fails, or if the work was interrupted.
+    /// Saves the proofs. It fails if that or a certificate has failed, or if the work was interrupted.
     pub fn finish(&self) -> anyhow::Result<()> {
         self.database.as_deref().map(Database::checkpoint).transpose()?;
         if let (Some((database, _)), Some(path)) = (&self.top_proofs, &self.flags.top_proofs) {
             database.export(path)?;
         }
         ensure!(!self.is_interrupted(), "interrupted{}", self.advice());
+        ensure!(self.failures.is_empty(), "{}", self.failures.join("\n"));
         Ok(())
     }
 

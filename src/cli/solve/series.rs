@@ -1,8 +1,10 @@
 //! Many positions in a row: the openings of a board, or a suite.
 
+use std::fs;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use serde::Serialize;
 use serde_json::json;
 
@@ -11,6 +13,7 @@ use super::outcome::Outcome;
 use super::runner::Runner;
 use super::suite::Case;
 use crate::board::{Board, CellSet, Color, Size};
+use crate::cli::outputs::cannot_write;
 use crate::study::strings;
 
 #[derive(Serialize)]
@@ -30,11 +33,15 @@ impl Series {
     fn solve(cases: &[Case], runner: &mut Runner<'_>, args: &Args) -> anyhow::Result<Self> {
         let name_width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
         let mut rows = Vec::new();
-        for case in cases {
+        let certificates = certificate_files(cases, runner, args)?;
+        for (index, case) in cases.iter().enumerate() {
             if runner.is_interrupted() {
                 break;
             }
             let outcome = runner.solve(case);
+            if let Some(path) = certificates.get(index) {
+                runner.certify(&outcome, path);
+            }
             if !args.json
                 && let Err(error) = writeln!(io::stdout(), "{}", outcome.row(name_width.min(40)))
             {
@@ -54,6 +61,23 @@ impl Series {
     fn effort(&self) -> String {
         format!("{} nodes in {:.3} s", self.nodes, self.seconds)
     }
+}
+
+/// The file for each case in the folder of `--certificate`: an opening's cell, or a row's number.
+fn certificate_files(
+    cases: &[Case],
+    runner: &Runner<'_>,
+    args: &Args,
+) -> anyhow::Result<Vec<PathBuf>> {
+    let Some(folder) = &args.solver.certificate else { return Ok(Vec::new()) };
+    fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
+    let file = |(case, number): (&Case, usize)| {
+        let name =
+            if args.openings { case.board.occupied().to_string() } else { number.to_string() };
+        let path = folder.join(name + ".proof");
+        runner.check_output(&path, args.suite.as_deref()).map(|()| path)
+    };
+    cases.iter().zip(1..).map(file).collect()
 }
 
 pub fn check_suite(cases: &[Case], args: &Args) -> anyhow::Result<()> {

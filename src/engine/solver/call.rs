@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::{Progress, SolveRequest};
 use crate::board::{Board, Color};
+use crate::certificate::{self, CertifyError, Guide};
 use crate::control::{Control, StopFlag};
 use crate::engine::reporter::Reporter;
 use crate::knowledge::Proof;
@@ -80,6 +81,15 @@ impl<'a, 'r> Call<'a, 'r> {
         };
         dfpn.save_result(root);
         proof
+    }
+
+    /// Solves the position on every thread, and then writes its certificate on this one.
+    pub fn certify(mut self) -> Result<String, CertifyError> {
+        let root = Position::root(self.dfpn.inferior(), &self.board, self.mover);
+        let winner = self.solve(&root).ok_or(CertifyError::Stopped)?.winner();
+        let Self { dfpn, workspaces, board, mover, control, last_node, .. } = self;
+        let guide = Guide { dfpn, workspace: &mut workspaces[0], last_node, stop: &control };
+        certificate::write(guide, (&board, mover), winner)
     }
 }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::Settings;
 use super::params::SolveParams;
 use crate::board::{Board, CellSet, Color};
+use crate::certificate::CertifyError;
 use crate::knowledge::inferior::Inferior;
 use crate::knowledge::{Mirror, Proof, finishing_move};
 use crate::net::{Embedded, KernelChoice, Network};
@@ -118,6 +119,51 @@ impl Solver {
             open -= winning | losing;
         }
         MoveMap { winning, losing, open, nodes: call.nodes(), elapsed: call.elapsed() }
+    }
+
+    /// Solves the position, and returns a certificate of the result as text. It has passed
+    /// [`toluene_checker::check`], which is what `toluene check` runs.
+    ///
+    /// A certificate has no rule for permanently inferior cells. So the first call empties the table,
+    /// and the solver does without them from then on.
+    ///
+    /// ```
+    /// use toluene::board::{Board, Color, Size};
+    /// use toluene::engine::Settings;
+    /// use toluene::solver::{SolveRequest, Solver};
+    ///
+    /// let (mut solver, board) = (Solver::new(&Settings::default()), Board::new(Size::square(5)?));
+    /// let certificate = solver.certify(&board, Color::Black, SolveRequest::new())?;
+    /// assert_eq!(toluene_checker::check(certificate.as_bytes())?.winner, "black");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The request's limits were met first, or the proof does not fit a certificate.
+    ///
+    /// # Panics
+    /// The checker refuses the certificate, which would be a bug.
+    pub fn certify(
+        &mut self,
+        board: &Board,
+        mover: Color,
+        request: SolveRequest<'_>,
+    ) -> Result<String, CertifyError> {
+        if by_pairing(board, mover).is_some() {
+            return Err(CertifyError::Pairing);
+        }
+        self.keep_to_certifiable_fills();
+        let (dfpn, workspaces) = self.lend(self.params.threads as usize);
+        let text = Call::new(dfpn, workspaces, (board, mover), request).certify()?;
+        toluene_checker::check(text.as_bytes()).expect("the checker accepts what was derived");
+        Ok(text)
+    }
+
+    /// Lets [`Solver::certify`] use what is solved from now on.
+    pub(crate) fn keep_to_certifiable_fills(&mut self) {
+        if !self.dfpn.inferior().is_clone_of(&Inferior::lasting()) {
+            self.set_inferior(Inferior::lasting());
+        }
     }
 
     /// The search itself, to step it or to read its table.

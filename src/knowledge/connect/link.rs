@@ -62,13 +62,10 @@ impl Connections {
     /// Takes apart the full between `ends` that has this `carrier`. OR rules are opened to a
     /// nesting of `depth`.
     pub fn derive(&self, ends: [Point; 2], carrier: CellSet, depth: usize) -> Link {
-        let is_template = |&(apex, edge, cells): &(Point, Point, CellSet)| {
-            cells == carrier && (ends == [apex, edge] || ends == [edge, apex])
-        };
         if carrier.is_empty() {
             return self.leaf(ends, carrier, Rule::Adjacent);
         }
-        if self.seeds.templates.iter().any(is_template) {
+        if self.template_of(ends, carrier).is_some() {
             return self.leaf(ends, carrier, Rule::Template);
         }
         let groups = self.points.groups().skip(2).map(|(group, _)| group);
@@ -170,7 +167,7 @@ impl Connections {
 
     /// The cells that stones on `points` would capture. A captured set that reaches outside
     /// `region` is left out whole.
-    fn captured_within(&self, points: &[Point], region: CellSet) -> CellSet {
+    pub fn captured_within(&self, points: &[Point], region: CellSet) -> CellSet {
         let sets = points.iter().filter_map(|&point| self.seeds.captured.get(point));
         sets.filter(|cells| cells.is_subset(region)).fold(CellSet::EMPTY, |all, &cells| all | cells)
     }

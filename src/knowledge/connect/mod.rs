@@ -28,7 +28,7 @@ mod tests;
 pub use link::{Link, Rule};
 pub use points::{Point, Points};
 use rules::HSearch;
-pub use templates::{TEMPLATES, Template};
+pub use templates::{Placement, TEMPLATES};
 
 use crate::board::{Bits, Board, Cell, CellSet, Color};
 use crate::knowledge::inferior::Inferior;
@@ -36,6 +36,14 @@ use crate::stop::Stop;
 
 /// A set of empty cells, numbered as [`Points`] numbers them.
 type Carrier<const WORDS: usize> = Bits<WORDS>;
+
+/// A connection that holds even if the opponent moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Full {
+    pub carrier: CellSet,
+    /// Its place in the order in which the fulls were found. It was made from older ones only.
+    pub age: u32,
+}
 
 /// A connection that its owner completes by playing `key`, a cell of the carrier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +98,8 @@ pub struct Threats {
 struct Seeds {
     effort: Effort,
     adjacent: Vec<(Point, Point)>,
-    templates: Vec<(Point, Point, CellSet)>,
+    /// The apex, the edge and the carrier of each template that fits.
+    templates: Vec<(Point, Point, CellSet, Placement)>,
     /// For each empty cell, what a stone there would capture.
     captured: Vec<CellSet>,
 }
@@ -98,7 +107,7 @@ struct Seeds {
 /// H-search behind an interface that hides how many words a carrier takes.
 trait Search: Send + Sync {
     fn run(&mut self, points: &Points, seeds: &Seeds, until: Until, stop: &dyn Stop) -> Option<()>;
-    fn each_full(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(CellSet));
+    fn each_full(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(Full));
     fn each_semi(&self, points: &Points, ends: [Point; 2], visit: &mut dyn FnMut(Semi));
     fn each_connected_pair(&self, visit: &mut dyn FnMut([Point; 2], usize));
 }
@@ -108,13 +117,14 @@ pub struct Connections {
     color: Color,
     points: Points,
     seeds: Seeds,
-    templates: &'static [Template],
+    /// How many of the templates it uses, from the smallest.
+    templates: usize,
     /// One search each for carriers of 1, 2, 3 and 6 words. The narrowest that fits is used.
     searches: [Box<dyn Search>; 4],
 }
 
 impl Connections {
-    pub fn new(color: Color, templates: &'static [Template]) -> Self {
+    pub fn new(color: Color, templates: usize) -> Self {
         Self {
             color,
             templates,
@@ -168,9 +178,9 @@ impl Connections {
             seeds.adjacent.extend(later.map(|neighbour| (point, neighbour)));
         }
         seeds.captured.extend(inferior.captures(board, *color).map(|(_, cells)| cells));
-        templates::each_match(self.templates, board, *color, |apex, edge, carrier| {
-            if let Some(point) = points.at(apex) {
-                seeds.templates.push((point, edges[edge], carrier));
+        templates::each_match(self.templates, board, *color, |place| {
+            if let Some(point) = points.at(place.apex()) {
+                seeds.templates.push((point, edges[place.edge()], place.carrier() & empty, place));
             }
         });
     }
@@ -181,7 +191,23 @@ impl Connections {
 
     /// Visits the carrier of each full between `ends`.
     pub fn each_full(&self, ends: [Point; 2], mut visit: impl FnMut(CellSet)) {
-        self.searches[self.width()].each_full(&self.points, ends, &mut visit);
+        self.searches[self.width()].each_full(&self.points, ends, &mut |it| visit(it.carrier));
+    }
+
+    /// The fulls between `ends` that are older than `age`.
+    pub fn fulls_before(&self, ends: [Point; 2], age: u32) -> Vec<Full> {
+        let mut fulls = Vec::new();
+        let mut keep = |full: Full| fulls.extend((full.age < age).then_some(full));
+        self.searches[self.width()].each_full(&self.points, ends, &mut keep);
+        fulls
+    }
+
+    /// The template that gave the full between `ends` with this `carrier`, and its apex's point.
+    pub fn template_of(&self, ends: [Point; 2], carrier: CellSet) -> Option<(Point, Placement)> {
+        self.seeds.templates.iter().find_map(|&(apex, edge, cells, place)| {
+            let fits = cells == carrier && (ends == [apex, edge] || ends == [edge, apex]);
+            fits.then_some((apex, place))
+        })
     }
 
     /// Visits the semis between `ends`. The list is neither minimal nor complete: one carrier may

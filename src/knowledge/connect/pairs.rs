@@ -4,7 +4,7 @@
 //! a search nor a branch.
 
 use std::hint::select_unpredictable;
-use std::iter;
+use std::{iter, mem};
 
 use super::Carrier;
 use super::points::Point;
@@ -147,12 +147,12 @@ impl<const WORDS: usize> Pairs<WORDS> {
         &self.fulls[1..]
     }
 
-    pub fn fulls(&self, x: Point, y: Point) -> impl Iterator<Item = Carrier<WORDS>> {
+    /// Carriers and their places among all fulls, newest first.
+    pub fn fulls(&self, x: Point, y: Point) -> impl Iterator<Item = (Carrier<WORDS>, u32)> {
         let mut index = self.get(x, y).fulls;
         iter::from_fn(move || {
             let full = (index != 0).then(|| self.fulls[index as usize])?;
-            index = full.next;
-            Some(full.carrier)
+            Some((full.carrier, mem::replace(&mut index, full.next)))
         })
     }
 

@@ -4,8 +4,7 @@ use super::Carrier;
 use super::arms::Importance;
 use super::points::{Point, Points};
 use super::rules::{Anchor, HSearch, PointFacts};
-use super::{Search, Seeds, Semi, Until};
-use crate::board::CellSet;
+use super::{Full, Search, Seeds, Semi, Until};
 use crate::stop::Stop;
 
 /// How many times a rule is applied between two checks of whether to stop.
@@ -23,7 +22,7 @@ impl<const WORDS: usize> HSearch<WORDS> {
         for &(x, y) in &seeds.adjacent {
             self.pairs.add_full(x, y, Carrier::EMPTY);
         }
-        for &(x, y, carrier) in &seeds.templates {
+        for &(x, y, carrier, _) in &seeds.templates {
             self.pairs.add_full(x, y, points.narrow(carrier));
         }
         self.describe_points(points, seeds);
@@ -37,7 +36,7 @@ impl<const WORDS: usize> HSearch<WORDS> {
             let captured = points.narrow(cells);
             dominated |= captured;
             let anchor_to = |edge| {
-                let mut fulls = self.pairs.fulls(point, edge);
+                let mut fulls = self.pairs.fulls(point, edge).map(|(full, _)| full);
                 fulls.find(|full| full.is_subset(captured)).map(|carrier| Anchor { edge, carrier })
             };
             let anchor = self.edges.into_iter().find_map(anchor_to);
@@ -86,8 +85,10 @@ impl<const WORDS: usize> Search for HSearch<WORDS> {
         Some(())
     }
 
-    fn each_full(&self, points: &Points, [x, y]: [Point; 2], visit: &mut dyn FnMut(CellSet)) {
-        self.pairs.fulls(x, y).for_each(|full| visit(points.widen(full)));
+    fn each_full(&self, points: &Points, [x, y]: [Point; 2], visit: &mut dyn FnMut(Full)) {
+        for (full, age) in self.pairs.fulls(x, y) {
+            visit(Full { carrier: points.widen(full), age });
+        }
     }
 
     fn each_semi(&self, points: &Points, [x, y]: [Point; 2], visit: &mut dyn FnMut(Semi)) {

@@ -122,7 +122,7 @@ impl Hits {
     fn new(view: View, cells: CellSet) -> Self {
         let cells = if view.color == Color::Black { cells } else { cells.map(Cell::transposed) };
         Self(array::from_fn(|height| {
-            let Some(far_row) = view.rows.checked_sub(height + 1) else {
+            let Some(far_row) = usize::from(view.rows).checked_sub(height + 1) else {
                 return [[0; 4]; 2 * REACH + 1];
             };
             let turned = |bits: u32| bits.reverse_bits() >> (32 - view.columns);
@@ -141,49 +141,93 @@ impl Hits {
 }
 
 /// The board, turned so that `color` plays from top to bottom.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct View {
     color: Color,
-    columns: usize,
-    rows: usize,
+    columns: u8,
+    rows: u8,
 }
 
-impl View {
-    /// The cell of the board at `offset`, for an apex in column `place` of `lane`. This undoes the
-    /// turning in [`Hits::new`].
-    fn cell(self, lane: usize, place: usize, offset: TemplateOffset) -> Cell {
-        let height = usize::from(offset.height);
-        let bit = place + usize::from(offset.column) - REACH - lane % 2 * height;
-        let column = if matches!(lane, 0 | 3) { self.columns - 1 - bit } else { bit };
-        let row = if lane < 2 { height } else { self.rows - 1 - height };
-        if self.color == Color::Black { Cell::at(column, row) } else { Cell::at(row, column) }
+/// One of the built-in templates, at one place on a board.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Placement {
+    template: u16,
+    view: View,
+    lane: u8,
+    /// The apex's column in that lane.
+    column: u8,
+}
+
+impl Placement {
+    /// Its index in [`TEMPLATES`].
+    pub fn template(self) -> usize {
+        self.template.into()
+    }
+
+    /// An index into `Size::edges`.
+    pub fn edge(self) -> usize {
+        usize::from(self.lane / 2)
+    }
+
+    pub fn apex(self) -> Cell {
+        self.cell(TEMPLATES[self.template()].apex)
+    }
+
+    /// The other own stones that it asks for.
+    pub fn stones(self) -> CellSet {
+        self.cells(&TEMPLATES[self.template()].stones)
+    }
+
+    pub fn carrier(self) -> CellSet {
+        self.cells(&TEMPLATES[self.template()].carrier)
+    }
+
+    /// The straight line from the apex to the far edge. It touches no cell of the template that the
+    /// apex does not.
+    pub fn stem(self) -> CellSet {
+        let is_black = self.view.color == Color::Black;
+        let upright = |cell: Cell| if is_black { cell } else { cell.transposed() };
+        let apex = upright(self.apex());
+        let rows =
+            if self.edge() == 0 { apex.row() + 1..self.view.rows.into() } else { 0..apex.row() };
+        rows.map(|row| upright(Cell::at(apex.column(), row))).collect()
+    }
+
+    /// The same after a half turn of the board.
+    pub fn turned(self) -> Self {
+        Self { lane: self.lane ^ 2, ..self }
+    }
+
+    fn cells(self, offsets: &[TemplateOffset]) -> CellSet {
+        offsets.iter().map(|&offset| self.cell(offset)).collect()
+    }
+
+    /// This undoes the turning in [`Hits::new`].
+    fn cell(self, offset: TemplateOffset) -> Cell {
+        let [columns, rows, lane, height] =
+            [self.view.columns, self.view.rows, self.lane, offset.height].map(usize::from);
+        let bit = usize::from(self.column + offset.column) - REACH - lane % 2 * height;
+        let column = if matches!(lane, 0 | 3) { columns - 1 - bit } else { bit };
+        let row = if lane < 2 { height } else { rows - 1 - height };
+        if self.view.color == Color::Black { Cell::at(column, row) } else { Cell::at(row, column) }
     }
 }
 
-/// Visits the apex, the edge (0 or 1) and the carrier of each template that fits. A template fits
-/// if `color` has the stones that it asks for, and the opponent has neither its apex nor any of its
-/// other cells.
-pub fn each_match(
-    templates: &[Template],
-    board: &Board,
-    color: Color,
-    mut visit: impl FnMut(Cell, usize, CellSet),
-) {
+/// Visits each place at which one of the first `count` templates fits. It fits if `color` has the
+/// stones that it asks for, and the opponent has neither its apex nor any of its other cells.
+pub fn each_match(count: usize, board: &Board, color: Color, mut visit: impl FnMut(Placement)) {
     let size = if color == Color::Black { board.size() } else { board.size().transposed() };
-    let view = View { color, columns: size.width(), rows: size.height() };
-    let empty = board.empty_cells();
+    let view = View { color, columns: size.width() as u8, rows: size.height() as u8 };
     let own = Hits::new(view, board.stones(color));
-    let usable = Hits::new(view, board.stones(color) | empty);
-    for template in templates {
-        let places = own.narrow(usable.narrow([u32::MAX; 4], &[template.apex]), &template.stones);
+    let usable = Hits::new(view, board.stones(color) | board.empty_cells());
+    for (shape, template) in TEMPLATES.iter().take(count).zip(0..) {
+        let places = own.narrow(usable.narrow([u32::MAX; 4], &[shape.apex]), &shape.stones);
         if places == [0; 4] {
             continue;
         }
-        for (lane, mut places) in usable.narrow(places, &template.carrier).into_iter().enumerate() {
+        for (mut places, lane) in usable.narrow(places, &shape.carrier).into_iter().zip(0..) {
             while places != 0 {
-                let cell = |offset| view.cell(lane, places.trailing_zeros() as usize, offset);
-                let carrier: CellSet = template.carrier.iter().copied().map(cell).collect();
-                visit(cell(template.apex), lane / 2, carrier & empty);
+                visit(Placement { template, view, lane, column: places.trailing_zeros() as u8 });
                 places &= places - 1;
             }
         }

@@ -9,7 +9,7 @@ use crate::stop::Never;
 /// Boards with an even number of empty cells get one effort, and the rest the other.
 fn built(board: &Board, color: Color, inferior: &Inferior) -> Connections {
     let effort = [Effort::Quick, Effort::Thorough][board.empty_cells().len() % 2];
-    let mut connections = Connections::new(color, &TEMPLATES);
+    let mut connections = Connections::new(color, TEMPLATES.len());
     connections.build(board, inferior, Until::Everything, effort, &Never).unwrap();
     connections
 }
@@ -104,7 +104,7 @@ fn every_width_finds_the_same_connections() {
 }
 
 fn check_templates(max_cells: usize) {
-    let boards = TEMPLATES.iter().map(Template::as_board);
+    let boards = TEMPLATES.iter().map(templates::Template::as_board);
     for board in boards.filter(|board| board.empty_cells().len() <= max_cells) {
         assert_eq!(LinkGame::winner(&board, Color::White), Color::Black, "{board:?}");
     }
@@ -127,8 +127,9 @@ fn templates_match_in_every_orientation() {
     let mut rng = seeded(3);
     let matches = |board: &Board, color, image: &dyn Fn(Cell) -> Cell| {
         let mut found = Vec::new();
-        templates::each_match(&TEMPLATES, board, color, |apex, _, carrier| {
-            found.push((image(apex), carrier.map(image)));
+        templates::each_match(TEMPLATES.len(), board, color, |place| {
+            assert_eq!(place.turned().carrier(), board.size().rotate_set(place.carrier()));
+            found.push((image(place.apex()), place.carrier().map(image)));
         });
         found.sort();
         found

@@ -33,6 +33,19 @@ impl Inferior {
         BUILTIN.clone()
     }
 
+    /// The same without permanently inferior cells, for which a certificate has no rule.
+    pub fn lasting() -> Self {
+        static LASTING: LazyLock<Inferior> = LazyLock::new(|| {
+            let is_lasting = |pattern: &Pattern| pattern.claim() != Claim::PermanentlyInferior;
+            Inferior::new(builtin_patterns().into_iter().filter(is_lasting).collect())
+        });
+        LASTING.clone()
+    }
+
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The analysis with these patterns, which the caller must have proved.
     pub fn new(mut patterns: Vec<Pattern>) -> Self {
         // The first match is used, so the strongest claims and smallest carriers come first.

@@ -30,7 +30,7 @@ pub struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     pub fn new(solver: &'a Solver, winner: Color, control: Control) -> Self {
-        let connections = Color::BOTH.map(|color| Connections::new(color, &TEMPLATES));
+        let connections = Color::BOTH.map(|color| Connections::new(color, TEMPLATES.len()));
         let (workspace, inferior) = (solver.new_workspace(), Inferior::builtin());
         Self { winner, control, solver, workspace, inferior, connections }
     }
