@@ -26,4 +26,4 @@ pub use file::{FileFault, TensorFile, TensorWriter};
 pub use inference::{Evaluation, Inference};
 pub use kernels::{Kernel, KernelChoice};
 pub use network::Network;
-pub use planes::Inputs;
+pub use planes::{CONTROL_PLANES, Inputs};

@@ -9,6 +9,8 @@ use crate::board::{Board, Color, Orientation};
 pub const PLANES: usize = 20;
 /// The first of the two planes that mark the mover's bridges and the opponent's.
 const BRIDGE_PLANE: usize = 5;
+/// The planes that tell who controls a cell: the stones, and the chains to the edges.
+pub const CONTROL_PLANES: [usize; 8] = [0, 1, 7, 8, 9, 10, 11, 12];
 
 pub struct Inputs {
     pub(super) frame: Frame,

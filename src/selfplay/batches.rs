@@ -10,10 +10,12 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{InputBatch, Shard};
-use crate::board::{Color, Size};
-use crate::net::{Inputs, KernelChoice, TensorWriter};
+use crate::board::{Color, Orientation, Size};
+use crate::net::{CONTROL_PLANES, Inputs, KernelChoice, TensorWriter};
 
 const FORMAT: &str = "toluene-batch 1";
+/// How far ahead the outlook looks.
+const OUTLOOK_PLIES: usize = 16;
 
 /// An endless source of training batches.
 ///
@@ -46,6 +48,9 @@ pub struct TrainingBatch {
     pub policy: Vec<f32>,
     /// For each cell, the win rate of a move there, or -1 if none was searched.
     pub action_values: Vec<f32>,
+    /// For each cell, [`TrainingBatch::OUTLOOK_PLANES`] shares from later in the game: who has the
+    /// cell by then, and to which edges it leads in playouts. They are -1 if there was no game.
+    pub outlook: Vec<f32>,
 }
 
 impl Batches {
@@ -69,9 +74,14 @@ impl Batches {
         let Self { shards, positions, by_size, inputs, rng } = self;
         let &(shard, index) = positions.choose(rng)?;
         let (size, kernel) = (shards[shard].place(index).0, KernelChoice::NoAmx.kernel());
-        let [values, policy, action_values] = Default::default();
-        let mut batch =
-            TrainingBatch { inputs: InputBatch::empty(size), values, policy, action_values };
+        let [values, policy, action_values, outlook] = Default::default();
+        let mut batch = TrainingBatch {
+            inputs: InputBatch::empty(size),
+            values,
+            policy,
+            action_values,
+            outlook,
+        };
         for _ in 0..count {
             let &(shard, index) = by_size[&size].choose(rng)?;
             let (shard, turned) = (&shards[shard], rng.random::<bool>());
@@ -88,12 +98,23 @@ impl Batches {
                     batch[first..].reverse();
                 }
             }
+            if let Some((board, color)) = shard.later(index, OUTLOOK_PLIES) {
+                let orientation = Orientation::for_mover(board.size(), color)[usize::from(turned)];
+                inputs.set(kernel, &board, color, orientation);
+                let share = |input: u8| f32::from(input) / f32::from(InputBatch::MAX_INPUT);
+                let shares = inputs.planes().flat_map(|it| CONTROL_PLANES.map(|at| share(it[at])));
+                batch.outlook.extend(shares);
+            }
+            batch.outlook.resize(batch.policy.len() * TrainingBatch::OUTLOOK_PLANES, -1.0);
         }
         Some(batch)
     }
 }
 
 impl TrainingBatch {
+    /// The numbers of the outlook for each cell.
+    pub const OUTLOOK_PLANES: usize = CONTROL_PLANES.len();
+
     /// A safetensors file, with the targets in 16 bits.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let InputBatch { size, planes, groups } = &self.inputs;

@@ -77,7 +77,8 @@ pub async fn play(
         };
         let Targets { best, win_rate, winner, policy, tried } = targets;
         let cell = stray_move(&policy, rng).unwrap_or(best);
-        let example = Example { board, mover, win_rate, policy, action_values: tried };
+        let example =
+            Example { board, mover, win_rate, policy, action_values: tried, plies_left: None };
         plies.push((example, winner.is_none() && cell == best));
         if let Some(winner) = winner
             && rng.random_bool(STOP_AT_PROOF)
@@ -90,7 +91,8 @@ pub async fn play(
         (board, mover, changed) = (board.with(mover, cell), !mover, cell.into());
     };
     let mut black_wins = f32::from(winner == Color::Black);
-    for (example, looks_ahead) in plies.iter_mut().rev() {
+    for (plies_left, (example, looks_ahead)) in plies.iter_mut().rev().enumerate() {
+        example.plies_left = Some(plies_left);
         let weight = if *looks_ahead { LAMBDA } else { 0.0 };
         let ahead = for_color(example.mover, black_wins);
         example.win_rate = (example.win_rate + weight * (ahead - example.win_rate)).clamp(0.0, 1.0);

@@ -73,5 +73,6 @@ fn example(solved: &SearchedPosition) -> Example {
         win_rate: win_rate(solved.winner, solved.mover, solved.work),
         policy: weights.iter().map(|&(cell, weight)| (cell, weight / total)).collect(),
         action_values: values.collect(),
+        plies_left: None,
     }
 }

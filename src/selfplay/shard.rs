@@ -21,6 +21,8 @@ pub(super) struct Example {
     pub policy: Vec<(Cell, f32)>,
     /// The win rates of some moves.
     pub action_values: Vec<(Cell, f32)>,
+    /// How many of the examples after it are the next positions of its game. None outside a game.
+    pub plies_left: Option<usize>,
 }
 
 /// What made a shard. A run with the same recipe and as many games makes all of it again.
@@ -53,6 +55,8 @@ pub struct Shard {
     /// Each position's size, and where its cells start in the three lists by cell.
     places: Vec<(Size, usize)>,
     pub(super) values: Vec<f16>,
+    /// Negative where it is not known.
+    plies_left: Vec<i16>,
     /// 0 for an empty cell, 1 for the mover's stone and 2 for the opponent's.
     stones: Vec<u8>,
     pub(super) policy: Vec<f16>,
@@ -88,6 +92,13 @@ impl Shard {
         })
     }
 
+    /// The position of the same game after `plies` more moves, or its last one, and the colour that
+    /// the present mover has there.
+    pub(super) fn later(&self, index: usize, plies: usize) -> Option<(Board, Color)> {
+        let plies = plies.min(self.plies_left[index].try_into().ok()?);
+        Some((self.board(index + plies), Color::BOTH[plies % 2]))
+    }
+
     fn push(&mut self, example: &Example) {
         let Example { board, mover, .. } = *example;
         let [orientation, _] = Orientation::for_mover(board.size(), mover);
@@ -99,6 +110,7 @@ impl Shard {
         };
         self.places.push((size, start));
         self.values.push(f16::from_f32(example.win_rate));
+        self.plies_left.push(example.plies_left.map_or(-1, |plies| plies as i16));
         self.stones.resize(start + size.area(), 0);
         self.policy.resize(start + size.area(), f16::ZERO);
         self.action_values.resize(start + size.area(), f16::NEG_ONE);
@@ -115,7 +127,7 @@ impl Shard {
 
     /// Whether another game might take the file past what `load` reads.
     pub fn is_full(&self) -> bool {
-        (self.stones.len() * 5 + self.len() * 4) as u64 > MAX_BYTES - (32 << 20)
+        (self.stones.len() * 5 + self.len() * 6) as u64 > MAX_BYTES - (32 << 20)
     }
 
     /// The contents of the shard's file.
@@ -130,6 +142,7 @@ impl Shard {
             .fold(writer, |writer, origin| writer.with("origin", &[2], origin))
             .with("sizes", &[self.len(), 2], &sizes)
             .with("values", &[self.len()], &self.values)
+            .with("plies_left", &[self.len()], &self.plies_left)
             .with("stones", cells, &self.stones)
             .with("policy", cells, &self.policy)
             .with("action_values", cells, &self.action_values)
@@ -171,6 +184,10 @@ impl Shard {
             origin: origin.map(|it| Origin { recipe: it[0] as u32, games: it[1] }),
             places,
             values: file.tensor("values", &[positions])?,
+            plies_left: match file.rows("plies_left") {
+                Some(_) => file.tensor("plies_left", &[positions])?,
+                None => vec![-1; positions],
+            },
             stones: file.tensor("stones", &[cells])?,
             policy: file.tensor("policy", &[cells])?,
             action_values: file.tensor("action_values", &[cells])?,
@@ -179,7 +196,12 @@ impl Shard {
         let within = |values: &[f16], mask: u16| {
             values.iter().map(|value| value.to_bits() & mask).max() <= Some(f16::ONE.to_bits())
         };
+        let goes_on = |(index, &plies): (usize, &i16)| {
+            let next = (shard.places.get(index + 1)).map(|it| (it.0, shard.plies_left[index + 1]));
+            plies <= 0 || next == Some((shard.places[index].0.transposed(), plies - 1))
+        };
         let sound = shard.stones.iter().max() <= Some(&2)
+            && shard.plies_left.iter().enumerate().all(goes_on)
             && within(&shard.values, 0xffff)
             && within(&shard.policy, 0xffff)
             && within(&shard.action_values, 0x7fff);

@@ -6,6 +6,7 @@
 #![expect(clippy::needless_pass_by_value, clippy::too_many_arguments)]
 
 mod book;
+mod convolution;
 mod engine;
 mod game;
 mod long_call;
@@ -13,6 +14,7 @@ mod network;
 mod results;
 mod selfplay;
 mod tournament;
+mod training;
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -44,6 +46,7 @@ mod _native {
         network::{Network, network_inputs},
         selfplay::{Batches, Shard, self_play},
         tournament::play_match,
+        training::{convolve, convolve_backwards},
     };
 
     #[pymodule_export]

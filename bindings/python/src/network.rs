@@ -28,6 +28,8 @@ impl Network {
     const EMPTY_PLANE: usize = InputBatch::EMPTY_PLANE;
     #[classattr]
     const MAX_INPUT: u8 = InputBatch::MAX_INPUT;
+    #[classattr]
+    const OUTLOOK_PLANES: usize = toluene::selfplay::TrainingBatch::OUTLOOK_PLANES;
 
     #[new]
     #[pyo3(signature = (path = None))]

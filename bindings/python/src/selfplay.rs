@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use numpy::{AllowTypeChange, PyArray1, PyArray2, PyArrayLike1, PyArrayLike2, PyArrayMethods};
+use numpy::{
+    AllowTypeChange, PyArray1, PyArray2, PyArray3, PyArrayLike1, PyArrayLike2, PyArrayMethods,
+};
 use pyo3::prelude::*;
-use toluene::selfplay::{self, InputBatch, OutputBatch, PlayedGame, SelfPlay};
+use toluene::selfplay::{self, InputBatch, OutputBatch, PlayedGame, SelfPlay, TrainingBatch};
 
 use crate::long_call::{LongCall, Stop};
 use crate::network::{InputArrays, Network, input_arrays};
@@ -37,8 +39,9 @@ impl Shard {
     }
 }
 
+type ByCell<'py> = Bound<'py, PyArray2<f32>>;
 type Targets<'py> =
-    (Bound<'py, PyArray1<f32>>, Bound<'py, PyArray2<f32>>, Bound<'py, PyArray2<f32>>);
+    (Bound<'py, PyArray1<f32>>, ByCell<'py>, ByCell<'py>, Bound<'py, PyArray3<f32>>);
 
 /// An endless source of training batches. The same shards and seed give the same batches.
 #[pyclass(module = "toluene")]
@@ -52,8 +55,8 @@ impl Batches {
         Self(selfplay::Batches::new(shards.iter().map(|it| it.get().0.clone()).collect(), seed))
     }
 
-    /// The planes and groups of `count` positions of one size; and their values, policies and
-    /// action values.
+    /// The planes and groups of `count` positions of one size; and their values, policies,
+    /// action values and outlooks.
     fn draw<'py>(
         &mut self,
         py: Python<'py>,
@@ -64,7 +67,9 @@ impl Batches {
         let batch = batch.ok_or_else(|| value_error("the shards hold no position"))?;
         let by_cell = |all| PyArray1::from_vec(py, all).reshape([count, batch.inputs.size.area()]);
         let values = PyArray1::from_vec(py, batch.values);
-        let targets = (values, by_cell(batch.policy)?, by_cell(batch.action_values)?);
+        let shape = [count, batch.inputs.size.area(), TrainingBatch::OUTLOOK_PLANES];
+        let outlook = PyArray1::from_vec(py, batch.outlook).reshape(shape)?;
+        let targets = (values, by_cell(batch.policy)?, by_cell(batch.action_values)?, outlook);
         Ok((input_arrays(py, &batch.inputs)?, targets))
     }
 }

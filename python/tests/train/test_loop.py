@@ -17,7 +17,7 @@ from toluene._commands import PROGRAM
 from toluene.train import cli
 from toluene.train.batches import draw_batches
 from toluene.train.files import load_network
-from toluene.train.learner import losses
+from toluene.train.losses import losses
 from toluene.train.rating import Rating, Score, even_openings
 
 TINY = "--sizes 6 --games 150 --simulations 16 --reuse 6 6 --rating-size 6,7 --rating-pairs 26"
@@ -69,9 +69,9 @@ def test_a_run_learns_and_resumes_after_a_kill():
 def test_a_run_from_a_trained_network_waits_for_games_and_keeps_its_strength(shipped):
     network, samples = load_network(shipped)
     channels, blocks = network.shape
-    flags = ["--blocks", blocks + 1, "--games", 4, "--rounds", 10, "--rating-pairs", 2]
+    flags = ["--blocks", blocks + 1, "--games", 4, "--rounds", 6, "--rating-pairs", 2]
     train("--start", shipped, *flags)
-    assert [int(row["samples"]) > 0 for row in history()] == [False] * 8 + [True] * 2
+    assert [int(row["samples"]) > 0 for row in history()] == [False] * 4 + [True] * 2
     latest = Path("run/latest.safetensors")
     grown, more_samples = load_network(latest)
     assert grown.shape == (channels, blocks + 1) and more_samples > samples

@@ -10,9 +10,11 @@ import torch
 import toluene
 from toluene._runs import RunError
 from toluene.train.batches import draw_batches
+from toluene.train.convolution import HexConvolution
 from toluene.train.files import load_network, save_network
 from toluene.train.games import TorchEvaluator
 from toluene.train.model import EMPTY_PLANE
+from toluene.train.pairing import find_orders, reorder, reordered
 
 CPU = torch.device("cpu")
 
@@ -90,11 +92,58 @@ def test_a_grown_network_computes_the_same_function(fixtures):
     torch.testing.assert_close(small, large, atol=1e-4, rtol=1e-4)
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_sparse_convolution_has_pytorchs_outputs_and_gradients(threads, monkeypatch):
+    monkeypatch.setattr(torch, "get_num_threads", lambda: threads)
+    torch.manual_seed(1)
+    for shape in [(5, 4, 7, 20), (1, 1, 1, 3), (2, 6, 1, 80)]:
+        layer, cells = HexConvolution(shape[-1], 16), torch.randn(shape, requires_grad=True)
+        torch.nn.init.normal_(layer.bias)
+        weights, found = torch.randn(*shape[:-1], 16), []
+        for outputs in layer.sparse(cells), layer.dense(cells):
+            gradients = torch.autograd.grad(outputs, [cells, layer.weight, layer.bias], weights)
+            found.append((outputs, gradients))
+        torch.testing.assert_close(*found, atol=1e-4, rtol=1e-4)
+
+
+def test_reordered_channels_compute_the_same_and_are_zero_in_pairs_more_often(shipped):
+    (network, _), shard = load_network(shipped), toluene.self_play("9", 2, simulations=4)
+    (batch,) = batches(shard, 1)
+    torch.manual_seed(1)
+    for block in network.blocks:
+        shuffled = list(range(16)) + (16 + torch.randperm(network.shape[0] - 16)).tolist()
+        reorder(block.first, None, shuffled)
+        for layer in filter(None, [block.second, block.pool]):
+            reorder(layer, shuffled, None)
+    found, active_pairs = [], []
+
+    def count(_layer, inputs):
+        active_pairs[-1] += (inputs[0].reshape(-1, 2) > 0).any(1).sum()
+
+    for one in network, reordered(network, find_orders(network, [batch])):
+        active_pairs.append(0)
+        for block in one.blocks:
+            block.second.register_forward_pre_hook(count)
+        found.append(one(batch.planes, batch.groups))
+    torch.testing.assert_close(*found, atol=1e-3, rtol=1e-3)
+    assert active_pairs[1] < 0.95 * active_pairs[0]
+
+
+def test_the_outlook_has_every_stone_of_its_position_and_more(fixtures):
+    for batch in batches(toluene.self_play("5x7,6", 6, simulations=4), 4):
+        now, later = batch.planes[..., :2].flatten(1, 2) > 0, batch.outlook[..., :2] > 0
+        assert (later >= now).all() and later.sum() > now.sum()
+    (stored,) = batches(toluene.Shard.load(fixtures / "shard-v1.safetensors"), 1)
+    assert (stored.outlook == -1).all()
+
+
 def test_a_network_is_saved_as_it_was_loaded(fixtures, tmp_path):
     original, copy = fixtures / "network-v1.safetensors", tmp_path / "copy"
     network, samples = load_network(original)
     save_network(network, samples, copy)
-    torch.testing.assert_close(*map(safetensors.numpy.load_file, [original, copy]), atol=0, rtol=0)
+    before, after = map(safetensors.numpy.load_file, [original, copy])
+    assert not after.pop("outlook.weight").any() and not after.pop("outlook.bias").any()
+    torch.testing.assert_close(before, after, atol=0, rtol=0)
     assert load_network(copy)[1] == samples > 0
 
 

@@ -3,13 +3,13 @@
 import pytest
 import torch
 
-from toluene.train.model import HexConvolution
+from toluene.train.convolution import HexConvolution
 from toluene.train.optimizer import LayerOptimizer, sampled_inputs
 
 
 def test_the_sampled_inputs_are_those_of_the_convolution():
     torch.manual_seed(1)
-    layer, cells = HexConvolution(3, 4), torch.rand(2, 4, 5, 3)
+    layer, cells = HexConvolution(3, 8), torch.randn(2, 4, 5, 3)
     outputs = sampled_inputs(layer, cells) @ layer.weight.T + layer.bias
     distances = (outputs[:, None] - layer(cells).flatten(0, 2)).abs().amax(2)
     assert distances.amin(1).max() < 1e-5
@@ -20,7 +20,7 @@ def test_a_step_moves_the_outputs_by_the_rate_whatever_the_inputs(scale, offset)
     torch.manual_seed(1)
     layer, inputs = torch.nn.Linear(32, 8), offset + scale * torch.randn(256, 32)
     torch.nn.init.zeros_(layer.weight)
-    optimizer, targets = LayerOptimizer(layer), torch.randn(256, 8)
+    optimizer, targets = LayerOptimizer(layer, 1), torch.randn(256, 8)
     before = layer(inputs)
     loss = (before - targets).square().mean()
     loss.backward()

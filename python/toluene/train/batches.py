@@ -19,6 +19,7 @@ class Batch(NamedTuple):
     values: Tensor
     policy: Tensor
     action_values: Tensor
+    outlook: Tensor
 
 
 def draw_batches(shards: Sequence[Shard], seed: int, device: torch.device) -> Iterator[Batch]:

@@ -16,6 +16,7 @@ from .. import Network as EngineNetwork
 from .. import self_play
 from .._commands import PROGRAM
 from .batches import draw_batches
+from .convolution import HexConvolution
 from .files import load_network
 from .model import Groups, Network
 
@@ -28,6 +29,10 @@ class OnePosition(torch.nn.Module):
     def __init__(self, network: Network, group_numbers: Tensor) -> None:
         super().__init__()
         self.network = network
+        # The peers are timed on their own convolutions.
+        for layer in network.modules():
+            if isinstance(layer, HexConvolution):
+                layer.may_be_sparse = False
         self.groups = [Groups(numbers) for numbers in group_numbers.unbind(-1)]
 
     def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from .batches import Batch
-from .model import MAX_INPUT, HexConvolution, Network
+from .convolution import HexConvolution
+from .model import MAX_INPUT, Network
 from .optimizer import input_moments
 
 # A channel that is nearly always zero still gets this share of its layer's mean range.
@@ -49,7 +50,7 @@ def set_ranges(network: Network, batches: Sequence[Batch]) -> None:
     maxima: dict[nn.Module, list[Tensor]] = {layer: [] for layer in layers}
 
     def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
-        maxima[layer].append(inputs[0].amax((0, 1, 2)).float())
+        maxima[layer].append(inputs[0].amax((0, 1, 2)).relu().float())
 
     hooks = [layer.register_forward_pre_hook(note) for layer in layers]
     for batch in batches:

@@ -62,7 +62,7 @@ def parser() -> argparse.ArgumentParser:
     add("--sizes", default=SIZES, help="board sizes and their shares, as for toluene selfplay")
     add("--games", type=count, help="games in a round; None is 500, or 16384 on a GPU")
     add("--games-at-once", type=count, help="games that advance together; None is 4096 on a GPU")
-    add("--simulations", type=count, default=48, help="simulations for a move")
+    add("--simulations", type=count, default=32, help="simulations for a move")
     add("--proofs", type=int, default=0, help="solver positions a game, to learn cheap proofs")
     add("--borrow", type=Path, nargs="+", default=[], metavar="SHARD", help="train on these too")
     add("--reuse", type=float, nargs=2, default=(2, 8), help="least and most samples a position")

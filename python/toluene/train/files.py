@@ -28,7 +28,7 @@ def load_network(path: Path) -> tuple[Network, int]:
         tensors = safetensors.torch.load_file(path)
         blocks = sum(name.endswith("first.weight") for name in tensors)
         network = Network(len(tensors["stem.weight"]), blocks)
-        network.load_state_dict(tensors)
+        network.load(tensors)
         return network, int(metadata["samples"])
     except (OSError, KeyError, RuntimeError, ValueError, safetensors.SafetensorError) as error:
         raise RunError(f"cannot load the network '{path}': {error}") from error

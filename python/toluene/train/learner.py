@@ -6,43 +6,19 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from .batches import Batch
-from .model import EMPTY_PLANE, Network, Outputs
+from .losses import LOSS_WEIGHTS, losses
+from .model import Network
 from .optimizer import Optimizer
 
 RATE = 0.01
 # The rate falls with the square root of the samples seen, counted in these.
 DECAY_SAMPLES = 400_000
 WARM_UP_STEPS = 30
-# Of policy, value and action values.
-LOSS_WEIGHTS = (1.0, 3.0, 2.0)
 # The average reaches back over this share of the steps so far, and at most these steps.
 AVERAGE_SHARE = 0.05
 MAX_AVERAGE_STEPS = 500
-
-
-def losses(outputs: Outputs, batch: Batch) -> Tensor:
-    """The three divergences from the targets, in nats for a position."""
-    occupied = batch.planes[..., EMPTY_PLANE].flatten(1) == 0
-    policy = batch.policy.float()
-    log_policy = outputs.policy.masked_fill(occupied, -1e4).log_softmax(1)
-    tried = batch.action_values >= 0
-    action_loss = divergence(outputs.action_values, batch.action_values.clamp_min(0)) * tried
-    return torch.stack(
-        [
-            (policy.xlogy(policy) - policy * log_policy).sum(1).mean(),
-            divergence(outputs.value, batch.values).mean(),
-            action_loss.sum() / tried.sum().clamp_min(1),
-        ]
-    )
-
-
-def divergence(logits: Tensor, win_rates: Tensor) -> Tensor:
-    wins = win_rates.float()
-    entropy = -wins.xlogy(wins) - (1 - wins).xlogy(1 - wins)
-    return cross_entropy(logits, wins, reduction="none") - entropy
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
@@ -58,6 +34,8 @@ class Learner:
         self.samples = samples
         self.steps = 0
         self.device = device
+        # The order in which the average's channels are exported.
+        self.orders: list[list[int]] = []
         self.optimizer = Optimizer(self.network)
 
     def step(self, batches: Sequence[Batch], rate_factor: float) -> Tensor:
@@ -85,12 +63,13 @@ class Learner:
             "average": self.average.state_dict(),
             "samples": self.samples,
             "steps": self.steps,
+            "orders": self.orders,
         }
 
     @classmethod
     def from_state(cls, state: dict[str, Any], device: torch.device) -> "Learner":
         learner = cls(Network(*state["shape"]), state["samples"], device)
-        learner.steps = state["steps"]
-        learner.network.load_state_dict(state["network"])
-        learner.average.load_state_dict(state["average"])
+        learner.steps, learner.orders = state["steps"], state.get("orders", [])
+        learner.network.load(state["network"])
+        learner.average.load(state["average"])
         return learner

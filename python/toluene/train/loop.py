@@ -18,6 +18,7 @@ from .calibration import calibrate
 from .files import save_network
 from .games import Games
 from .history import Round, plot_elo, write_table
+from .pairing import find_orders, reordered
 from .rating import Rating, Score
 from .run import Run
 from .window import Window
@@ -26,6 +27,7 @@ from .window import Window
 BATCHES_PER_STEP = 4
 # Enough to meet every common board size.
 CALIBRATION_BATCHES = 40
+PAIRING_BATCHES = 8
 
 
 def core_seconds() -> float:
@@ -98,7 +100,8 @@ class Loop:
     def export(self) -> None:
         """Writes the files that follow from the checkpoint."""
         run = self.run
-        save_network(run.learner.average, run.learner.samples, run.latest)
+        network = reordered(run.learner.average, run.learner.orders)
+        save_network(network, run.learner.samples, run.latest)
         if run.rounds:
             write_table(run.rounds, run.table)
             if run.snapshot(run.anchor).exists():
@@ -155,4 +158,5 @@ class Loop:
             if playing.done() and (len(losses) >= least or playing.exception()):
                 break
         calibrate(learner.average, recent)
+        learner.orders = find_orders(learner.average, list(recent)[-PAIRING_BATCHES:])
         return torch.stack(losses).mean(0).tolist()

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .. import Network as EngineNetwork
+from .convolution import HexConvolution
 
 PLANES, EMPTY_PLANE = EngineNetwork.PLANES, EngineNetwork.EMPTY_PLANE
 MAX_INPUT, VALUE_UNITS = EngineNetwork.MAX_INPUT, EngineNetwork.VALUE_UNITS
@@ -20,27 +21,7 @@ class Outputs(NamedTuple):
     policy: Tensor
     value: Tensor
     action_values: Tensor
-
-
-class HexConvolution(nn.Module):
-    """A seven-tap convolution over inputs that are not negative."""
-
-    # What the engine's largest integer activation stands for, by input channel.
-    range: Tensor
-
-    def __init__(self, inputs: int, outputs: int) -> None:
-        super().__init__()
-        self.weight = nn.Parameter(nn.init.kaiming_normal_(torch.empty(outputs, 7 * inputs)))
-        self.bias = nn.Parameter(torch.zeros(outputs))
-        self.register_buffer("range", torch.ones(inputs))
-
-    def forward(self, cells: Tensor) -> Tensor:
-        """Takes and gives [batch, row, column, channel]."""
-        inputs = cells.shape[-1]
-        taps = functional.pad(self.weight, (inputs, inputs))
-        kernel = taps.view(-1, 3, 3, inputs).permute(0, 3, 1, 2)
-        outputs = functional.conv2d(cells.permute(0, 3, 1, 2), kernel, self.bias, padding=1)
-        return outputs.permute(0, 2, 3, 1)
+    outlook: Tensor
 
 
 class Groups:
@@ -86,10 +67,10 @@ class Block(nn.Module):
             nn.init.zeros_(layer.bias)
 
     def forward(self, trunk: Tensor, groups: Groups) -> Tensor:
-        hidden = groups.share_maxima(self.first(trunk.relu()).relu())
+        hidden = groups.share_maxima(self.first(trunk))
         change: Tensor = self.second(hidden)
         if self.pool is not None:
-            change = change + self.pool(pool_board(hidden))[:, None, None]
+            change = change + self.pool(pool_board(hidden.relu()))[:, None, None]
         return trunk + change
 
 
@@ -103,6 +84,9 @@ class Network(nn.Module):
         self.blocks = nn.ModuleList(Block(channels, index % 2 == 1) for index in range(blocks))
         self.policy = nn.Linear(channels, 1, bias=False)
         self.advantage = nn.Linear(channels, 1)
+        self.outlook = nn.Linear(channels, EngineNetwork.OUTLOOK_PLANES)
+        for tensor in self.outlook.parameters():
+            nn.init.zeros_(tensor)
         self.value_hidden = nn.Linear(2 * channels, VALUE_UNITS)
         self.value = nn.Linear(VALUE_UNITS, 1)
 
@@ -117,7 +101,12 @@ class Network(nn.Module):
             cells = trunk.relu().float()
             value = self.value(self.value_hidden(pool_board(cells)).relu())
             advantages = self.advantage(cells).flatten(1)
-            return Outputs(self.policy(cells).flatten(1), value[:, 0], value + advantages)
+            policy, outlook = self.policy(cells).flatten(1), self.outlook(cells).flatten(1, 2)
+            return Outputs(policy, value[:, 0], value + advantages, outlook)
+
+    def load(self, tensors: dict[str, Tensor]) -> None:
+        """Only training needs the outlook's layer, so a file may do without it."""
+        self.load_state_dict(self.outlook.state_dict(prefix="outlook.") | tensors)
 
     def grown(self, channels: int, blocks: int) -> "Network":
         """A wider or deeper network that computes the same function."""

@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from torch.linalg import solve_triangular
 from torch.nn import functional
 
-from .model import HexConvolution, Network
+from .convolution import HexConvolution
+from .model import Network
 
 MOMENTUM = 0.9
 WEIGHT_DECAY = 0.01
@@ -21,6 +22,8 @@ SAMPLED_CELLS = 256
 MOMENT_STEPS = 40
 # A step in a last layer moves the logits directly, so it is smaller.
 LAST_LAYER_SHARE = 0.3
+# The outlook's layer may start from nothing, beside a network that is trained and learns slowly.
+OUTLOOK_SHARE = 20.0
 
 
 def orthogonalised(matrix: Tensor) -> Tensor:
@@ -40,7 +43,7 @@ def sampled_inputs(layer: HexConvolution | nn.Linear, inputs: Tensor) -> Tensor:
     board, row, column = (torch.randint(end, (SAMPLED_CELLS, 1)) for end in inputs.shape[:3])
     taps = torch.arange(1, 8)
     padded = functional.pad(inputs, (0, 0, 1, 1, 1, 1))
-    return padded[board, row + taps // 3, column + taps % 3].flatten(1)
+    return padded[board, row + taps // 3, column + taps % 3].flatten(1).relu()
 
 
 def input_moments(layer: HexConvolution | nn.Linear, inputs: Tensor) -> Tensor:
@@ -52,8 +55,9 @@ def input_moments(layer: HexConvolution | nn.Linear, inputs: Tensor) -> Tensor:
 class LayerOptimizer:
     """The bias counts as the weight of one more input, which is always 1."""
 
-    def __init__(self, layer: HexConvolution | nn.Linear) -> None:
+    def __init__(self, layer: HexConvolution | nn.Linear, rate_share: float) -> None:
         self.layer = layer
+        self.rate_share = rate_share
         outputs, inputs = layer.weight.shape
         self.momentum = layer.weight.new_zeros(outputs, inputs + 1)
         self.moments = layer.weight.new_zeros(inputs + 1, inputs + 1)
@@ -74,7 +78,7 @@ class LayerOptimizer:
         root, direction = self._root_of_moments(), gradient.lerp(self.momentum, MOMENTUM)
         whitened = solve_triangular(root.T, direction, upper=True, left=False)
         change = solve_triangular(root, orthogonalised(whitened), upper=False, left=False)
-        rate *= LAST_LAYER_SHARE if len(weight) == 1 else 1
+        rate *= self.rate_share
         weight.mul_(1 - rate * WEIGHT_DECAY).sub_(change[:, :-1], alpha=rate)
         if bias is not None:
             bias.mul_(1 - rate * WEIGHT_DECAY).sub_(change[:, -1], alpha=rate)
@@ -98,8 +102,12 @@ class Optimizer:
 
     def __init__(self, network: Network) -> None:
         self.network = network
+        shares: dict[nn.Module, float] = {network.outlook: OUTLOOK_SHARE}
+        shares |= dict.fromkeys(
+            [network.policy, network.advantage, network.value], LAST_LAYER_SHARE
+        )
         self.layers = [
-            LayerOptimizer(layer)
+            LayerOptimizer(layer, shares.get(layer, 1.0))
             for layer in network.modules()
             if isinstance(layer, HexConvolution | nn.Linear)
         ]

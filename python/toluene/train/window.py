@@ -11,7 +11,7 @@ from .run import Run
 
 # The window is this share of the rounds so far, within these bounds.
 SHARE = 0.4
-MIN_ROUNDS, MAX_ROUNDS = 3, 60
+MIN_ROUNDS, MAX_ROUNDS = 3, 30
 # About how often a position was trained on, to count a start's samples as rounds.
 USUAL_REUSE = 4
 # The share of its window that a run collects before its first step.

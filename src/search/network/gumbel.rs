@@ -20,7 +20,10 @@ const CHOICE_GAIN: f32 = 30.0;
 const POLICY_GAIN: f32 = 20.0;
 /// Values differ less in lopsided positions, so those gains are raised there, by at most this.
 const MAX_LOPSIDED_GAIN: f32 = 2.5;
-const SIMULATIONS_PER_CANDIDATE: u32 = 5;
+/// The share of its noise that a candidate keeps once it is drawn. With all of it, a search on a
+/// large board plays worse than the bare policy, and the games' results say little.
+const KEPT_NOISE: f32 = 0.3;
+const SIMULATIONS_PER_CANDIDATE: u32 = 4;
 const BYTES: u64 = 16 << 20;
 
 /// One search at a time, in steps: [`Gumbel::plant`], then [`Gumbel::next_leaf`] until there is
@@ -100,6 +103,9 @@ impl Gumbel {
         let mut candidates: Vec<_> = self.logits.iter().map(noisy).zip(0..).collect();
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
         candidates.truncate((simulations / SIMULATIONS_PER_CANDIDATE).clamp(2, 16) as usize);
+        for (noisy, index) in &mut candidates {
+            *noisy = self.logits[*index] + KEPT_NOISE * (*noisy - self.logits[*index]);
+        }
         let per_round = simulations / candidates.len().next_power_of_two().ilog2().max(1);
         self.halving = Halving { candidates, per_round, turn: 0 };
     }
