@@ -43,7 +43,7 @@ pub struct Theorem {
     pub to_move: String,
     /// `black` or `white`. There is no swap rule.
     pub winner: String,
-    /// The winner's first move. It is empty if the winner would also win by moving second.
+    /// The winner's first move. If it is empty, the winner would also win by moving second.
     pub winning_move: String,
     /// The number of steps.
     pub steps: usize,
@@ -76,6 +76,7 @@ fn check_lines(lines: &mut Lines<impl BufRead>) -> Result<Theorem, String> {
     let mut links = Vec::new();
     for step in 1..=steps {
         let link = lines.field(&step.to_string()).and_then(|text| derive(&board, &text, &links));
+        links.try_reserve(1).map_err(|_| format!("step {step}: there is not enough memory"))?;
         links.push(link.map_err(|cause| format!("step {step}: {cause}"))?);
     }
     let stones = if winner == "black" { [black, white] } else { [white, black] };

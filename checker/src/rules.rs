@@ -1,7 +1,8 @@
 //! The five rules, each of which makes a true link from true links.
 //!
 //! "The winner" is the player whom the certificate claims to win. Two facts about Hex are used
-//! throughout: an extra stone never hurts its owner, and so neither does an extra move.
+//! throughout: an extra stone never hurts its owner, and so neither does an extra move. So a
+//! strategy still works if the other player passes or plays elsewhere.
 
 use crate::board::{Board, Set, Vertex};
 
@@ -84,7 +85,9 @@ pub fn capture(board: &Board, link: Link, cells: Set) -> Result<Link, String> {
 /// Gives `cells` to the loser, since the winner could get nothing from them.
 ///
 /// The winner follows `link`, and only imagines each move among these cells, with the loser's
-/// answer there. What the winner then has there is useless, so the real chain does without it.
+/// answer there, to which `link` gives the next reply. Cells that are open at the end are imagined
+/// to be played out, which gives the loser's local strategy at worst an extra move. What the winner
+/// then has there is useless, so the real chain does without it.
 pub fn concede(board: &Board, link: Link, cells: Set) -> Result<Link, String> {
     require((cells & link.ends).is_empty(), || "an end cannot be conceded".into())?;
     let (stones, carrier) = (link.stones - cells, link.carrier - cells);
@@ -102,6 +105,8 @@ pub fn turn(board: &Board, link: Link) -> Link {
 
 /// A local game on the `open` cells, in which the first player has `taken` some already. This tells
 /// whether the second player can see to it that all the first player gets `is_harmless`.
+///
+/// Any part of a useless set is useless. So no search is needed if all the cells together are.
 fn second_player_holds(taken: Set, open: Set, is_harmless: &impl Fn(Set) -> bool) -> bool {
     let has_answer = |first: Vertex| {
         let (taken, open) = (taken | Set::of([first]), open - Set::of([first]));
@@ -121,9 +126,14 @@ fn is_useless(board: &Board, mut cells: Set, stones: Set, carrier: Set) -> bool 
     while let Some(first) = cells.first() {
         let part = board.flood(Set::of([first]), cells);
         let neighbours = board.around(part) & (solid | carrier);
-        let reach = |from: Vertex| board.around(board.flood(Set::of([from]), solid));
-        if neighbours.iter().any(|from| !(neighbours - reach(from)).is_empty()) {
-            return false;
+        let mut unchecked = neighbours;
+        while let Some(from) = unchecked.first() {
+            let group = board.flood(Set::of([from]), solid);
+            if !(neighbours - board.around(group)).is_empty() {
+                return false;
+            }
+            // From one stone of a group, the flood is the same as from any other.
+            unchecked = unchecked - if solid.contains(from) { group } else { Set::of([from]) };
         }
         cells = cells - part;
     }

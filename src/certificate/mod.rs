@@ -41,8 +41,8 @@ pub enum CertifyError {
     /// A limit of the request was met, or its flag was raised.
     #[error("the work was stopped before the certificate was complete")]
     Stopped,
-    /// It would have more steps than the checker reads.
-    #[error("the certificate would have more than {} steps", toluene_checker::MAX_STEPS)]
+    /// Deriving it took more steps than the checker reads.
+    #[error("the derivation has passed the limit of {} steps", toluene_checker::MAX_STEPS)]
     TooLarge,
     /// The position is won by the pairing of a large rectangle.
     #[error("this rectangle is won by a pairing strategy, for which a certificate has no rule")]

@@ -73,6 +73,20 @@ fn middle_games_and_openings_get_certificates_that_use_every_rule() {
     }
 }
 
+/// The cells of a narrow board may be dead only because a far chain joins the edges.
+#[test]
+fn cells_that_touch_both_edges_are_given_back() {
+    let narrow = [
+        board("1x19", "", ""),
+        board("8x1", "h1 f1 d1", "g1 e1"),
+        board("10x3", "f2 d2 g1 e3 h1 j3 c1 b3 i2", "c2 e1 f1 d1 j1 e2 c3 h2 a2"),
+    ];
+    for (board, winner) in narrow.into_iter().zip(["white", "black", "black"]) {
+        let text = certify(&mut solver(), &board, Color::Black);
+        assert_eq!(check(text.as_bytes()).unwrap().winner, winner);
+    }
+}
+
 #[test]
 fn a_large_rectangle_is_refused_at_once() {
     let outcome = solver().certify(&board("11x10", "", ""), Color::White, SolveRequest::new());

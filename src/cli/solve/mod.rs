@@ -89,7 +89,7 @@ impl Args {
         }
         saved.and(self.print(&object, text))?;
         ensure!(is_complete, "out of {}{}", runner.limit_met(), runner.advice());
-        Ok(())
+        runner.ensure_certified()
     }
 
     fn print(&self, result: &impl Serialize, text: &str) -> anyhow::Result<()> {

@@ -152,7 +152,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Writes the certificate of a position that is solved, with what is left of the limits. A
-    /// failure is reported by [`Runner::finish`], so that it costs no other result.
+    /// failure is reported by [`Runner::ensure_certified`], after the results.
     pub fn certify(&mut self, outcome: &Outcome, path: &Path) {
         if outcome.solution.winner.is_none() {
             return;
@@ -173,13 +173,17 @@ impl<'a> Runner<'a> {
         self.interrupt.is_raised()
     }
 
-    /// Saves the proofs. It fails if that or a certificate has failed, or if the work was interrupted.
+    /// Saves the proofs. It fails if that fails, or if the work was interrupted.
     pub fn finish(&self) -> anyhow::Result<()> {
         self.database.as_deref().map(Database::checkpoint).transpose()?;
         if let (Some((database, _)), Some(path)) = (&self.top_proofs, &self.flags.top_proofs) {
             database.export(path)?;
         }
         ensure!(!self.is_interrupted(), "interrupted{}", self.advice());
+        Ok(())
+    }
+
+    pub fn ensure_certified(&self) -> anyhow::Result<()> {
         ensure!(self.failures.is_empty(), "{}", self.failures.join("\n"));
         Ok(())
     }

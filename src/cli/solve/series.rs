@@ -87,7 +87,7 @@ pub fn check_suite(cases: &[Case], args: &Args) -> anyhow::Result<()> {
     let text = format!("{solved} solved, {wrong} wrong, {unsolved} unsolved; {}", series.effort());
     runner.finish().and(args.print(&series, &text))?;
     ensure!(wrong == 0, "the solver disagrees with {wrong} of the suite's rows");
-    Ok(())
+    runner.ensure_certified()
 }
 
 pub fn map_openings(size: Size, args: &Args) -> anyhow::Result<()> {

@@ -155,7 +155,13 @@ impl Solver {
         self.keep_to_certifiable_fills();
         let (dfpn, workspaces) = self.lend(self.params.threads as usize);
         let text = Call::new(dfpn, workspaces, (board, mover), request).certify()?;
-        toluene_checker::check(text.as_bytes()).expect("the checker accepts what was derived");
+        let proved = toluene_checker::check(text.as_bytes()).expect("the derivation is sound");
+        let [black, white] = Color::BOTH.map(|color| board.stones(color).to_string());
+        let size = [board.size().width(), board.size().height()];
+        assert_eq!(
+            (proved.size, proved.black, proved.white, proved.to_move),
+            (size, black, white, mover.to_string())
+        );
         Ok(text)
     }
 
