@@ -26,6 +26,10 @@ def cluster() -> None:
     _run_extra("cluster")
 
 
+def tune() -> None:
+    _run_extra("tune")
+
+
 def _run_extra(extra: str) -> None:
     try:
         command = importlib.import_module(f"toluene.{extra}.cli")

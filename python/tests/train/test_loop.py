@@ -14,11 +14,12 @@ import pytest
 
 import toluene
 from toluene._commands import PROGRAM
+from toluene._openings import even_openings
 from toluene.train import cli
 from toluene.train.batches import draw_batches
 from toluene.train.files import load_network
 from toluene.train.losses import losses
-from toluene.train.rating import Rating, Score, even_openings
+from toluene.train.rating import Rating, Score
 
 TINY = "--sizes 6 --games 150 --simulations 16 --reuse 6 6 --rating-size 6,7 --rating-pairs 26"
 

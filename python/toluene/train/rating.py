@@ -2,7 +2,6 @@
 
 import json
 import math
-import random
 import shlex
 import tempfile
 from collections import Counter
@@ -10,15 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import Game, Network, Stop, play_match
+from .. import Network, Stop, play_match
+from .._openings import even_openings
 
 SETUP = (
     "param_mohex max_games 32",
     "param_mohex knowledge_threshold 0",
     "param_mohex resign_threshold 0.01",
 )
-# Each opening is the most even of about this many random ones.
-OPENING_TRIES = 8
 # A deficit of this many standard errors is no accident.
 CLEAR_DEFICIT = 1.96
 
@@ -42,20 +40,6 @@ class Score:
 
     def __str__(self) -> str:
         return ", ".join(f"{it} {self.wins[it]}/{self.games[it]}" for it in sorted(self.games))
-
-
-def even_openings(network: Network, size: int, wanted: int, seed: int) -> list[str]:
-    """Openings of two stones that `network` finds even. A small board may have fewer."""
-    rng, cells = random.Random(seed), Game(size).empty_cells()
-
-    def imbalance(opening: str) -> float:
-        game = Game(size)
-        for move in opening.split():
-            game.play(move)
-        return abs(network.evaluate(game)[0] - 0.5)
-
-    tries = dict.fromkeys(" ".join(rng.sample(cells, 2)) for _ in range(OPENING_TRIES * wanted))
-    return sorted(tries, key=imbalance)[:wanted]
 
 
 @dataclass(frozen=True)

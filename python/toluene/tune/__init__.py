@@ -1,0 +1,1 @@
+"""Tunes an engine's settings together, by matches."""
