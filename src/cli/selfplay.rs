@@ -35,7 +35,7 @@ pub struct Args {
     /// Board sizes, each with its share of the games if it is not 1, such as 9,11:4,9x10:0.5
     #[arg(long, value_name = "SIZES", default_value = "11")]
     sizes: Vec<SizeMix>,
-    /// Simulations for a move
+    /// Simulations of a full search; three moves in four get a quarter of them
     #[arg(long, value_name = "N", default_value_t = 48, value_parser = value_parser!(u32).range(1..=i64::from(SelfPlay::MAX_SIMULATIONS)))]
     simulations: u32,
     /// Solve each game backwards for this many positions, and add the cheapest proofs as examples

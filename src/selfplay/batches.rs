@@ -1,6 +1,6 @@
 //! Random batches from shards, with the very inputs that the engine gives its network.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use half::f16;
@@ -16,6 +16,8 @@ use crate::net::{CONTROL_PLANES, Inputs, KernelChoice, TensorWriter};
 const FORMAT: &str = "toluene-batch 1";
 /// How far ahead the outlook looks.
 const OUTLOOK_PLIES: usize = 16;
+/// The weight of a position that is not known to come from a game, such as the solver's.
+const USUAL_WEIGHT: usize = 5;
 
 /// An endless source of training batches.
 ///
@@ -29,11 +31,21 @@ const OUTLOOK_PLIES: usize = 16;
 /// ```
 pub struct Batches {
     shards: Vec<Arc<Shard>>,
-    /// The shard and the index in it of every position.
-    positions: Vec<(usize, usize)>,
-    by_size: HashMap<Size, Vec<(usize, usize)>>,
+    by_size: BTreeMap<Size, Vec<Drawable>>,
     inputs: Inputs,
     rng: Xoshiro256PlusPlus,
+}
+
+#[derive(Clone, Copy)]
+struct Drawable {
+    shard: usize,
+    index: usize,
+    /// Its weight, and that of the positions before it in its list.
+    weight_so_far: u64,
+}
+
+fn total_weight(positions: &[Drawable]) -> u64 {
+    positions.last().map_or(0, |last| last.weight_so_far)
 }
 
 /// Positions of one size with their targets, from the mover's view. See [`Batches`].
@@ -56,24 +68,26 @@ pub struct TrainingBatch {
 impl Batches {
     /// The same shards and `seed` give the same batches.
     pub fn new(shards: Vec<Arc<Shard>>, seed: u64) -> Self {
-        let mut positions = Vec::new();
-        let mut by_size = HashMap::<_, Vec<_>>::new();
+        let mut by_size = BTreeMap::<_, Vec<Drawable>>::new();
         for (number, shard) in shards.iter().enumerate() {
             for index in 0..shard.len() {
-                positions.push((number, index));
-                by_size.entry(shard.place(index).0).or_default().push((number, index));
+                let positions = by_size.entry(shard.place(index).0).or_default();
+                let weight = shard.searched_moves(index).map_or(USUAL_WEIGHT, |moves| moves.max(1));
+                let weight_so_far = total_weight(positions) + weight as u64;
+                positions.push(Drawable { shard: number, index, weight_so_far });
             }
         }
         let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        Self { shards, positions, by_size, inputs: Inputs::new(), rng }
+        Self { shards, by_size, inputs: Inputs::new(), rng }
     }
 
-    /// `count` positions of one size, of which about half are turned. Every position is as likely
-    /// as any other. None if the shards are empty.
+    /// `count` positions of one size, of which about half are turned. A position is as likely as it
+    /// has searched moves, so that the longer searches count for more. None if the shards are empty.
     pub fn draw(&mut self, count: usize) -> Option<TrainingBatch> {
-        let Self { shards, positions, by_size, inputs, rng } = self;
-        let &(shard, index) = positions.choose(rng)?;
-        let (size, kernel) = (shards[shard].place(index).0, KernelChoice::NoAmx.kernel());
+        let Self { shards, by_size, inputs, rng } = self;
+        let sizes: Vec<_> = by_size.iter().collect();
+        let &(&size, positions) = sizes.choose_weighted(rng, |it| total_weight(it.1)).ok()?;
+        let kernel = KernelChoice::NoAmx.kernel();
         let [values, policy, action_values, outlook] = Default::default();
         let mut batch = TrainingBatch {
             inputs: InputBatch::empty(size),
@@ -83,7 +97,9 @@ impl Batches {
             outlook,
         };
         for _ in 0..count {
-            let &(shard, index) = by_size[&size].choose(rng)?;
+            let drawn = rng.random_range(0..total_weight(positions));
+            let Drawable { shard, index, .. } =
+                positions[positions.partition_point(|it| it.weight_so_far <= drawn)];
             let (shard, turned) = (&shards[shard], rng.random::<bool>());
             batch.inputs.push(inputs, kernel, (&shard.board(index), Color::Black), turned);
             batch.values.push(shard.values[index].to_f32());

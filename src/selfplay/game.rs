@@ -15,7 +15,11 @@ use crate::search::network::Targets;
 use crate::stop::Never;
 
 /// A value target is the mean of the searches to come, each weighing this much of the one before.
-const LAMBDA: f32 = 0.88;
+/// With more, the value learns each game's luck by heart.
+const LAMBDA: f32 = 0.75;
+/// The value needs many games, and the policy needs deep searches. So only this share of the moves
+/// gets all the simulations, and the others a quarter (Wu, 2019: playout cap randomisation).
+const FULL_SEARCH_SHARE: f64 = 0.25;
 /// Beyond this lead, searches are halved and knowledge is asked for a proof.
 const CLEAR_LEAD: f32 = 0.93;
 /// Most games end once both sides have agreed on this lead for some plies.
@@ -70,6 +74,8 @@ pub async fn play(
             Immediate::Proved(proof) => break proof.winner(),
             Immediate::Choices(moves) => moves,
         };
+        let simulations =
+            if rng.random_bool(FULL_SEARCH_SHARE) { simulations } else { simulations.div_ceil(4) };
         let targets = if leader(&plies, CLEAR_LEAD, 1).is_some() {
             search_or_prove((&board, mover, moves), simulations / 2, salt, player, rng).await
         } else {

@@ -17,7 +17,7 @@ const PARAMS: NetworkParams = NetworkParams {
     policy_temperature: 1.0,
     // Each target sharpens the policy that it starts from, so without this a move that was once
     // dismissed would never be tried again.
-    root_temperature: 1.15,
+    root_temperature: 1.08,
     value_focus: 3.0,
     analysis_threshold: 500,
 };

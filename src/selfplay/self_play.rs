@@ -28,7 +28,7 @@ pub struct SelfPlay {
     pub sizes: SizeMix,
     /// The number of games.
     pub games: u64,
-    /// The simulations for a move.
+    /// The simulations of a full search. Three moves in four get a quarter of them.
     pub simulations: u32,
     /// The positions that the solver gets after each game, to add examples of its own.
     pub proof_budget: u64,
@@ -59,7 +59,7 @@ impl SelfPlay {
     /// With more simulations for a move, a search would outgrow its tree.
     pub const MAX_SIMULATIONS: u32 = 10_000;
 
-    /// A hundred games of the embedded network, at 48 simulations a move and on one thread.
+    /// A hundred games of the embedded network, with full searches of 48 simulations and on one thread.
     pub fn new(sizes: SizeMix) -> Self {
         Self {
             network: Network::builtin(),

@@ -92,6 +92,13 @@ impl Shard {
         })
     }
 
+    /// The moves that were searched at a position of a game. None if it is not known to be one.
+    pub(super) fn searched_moves(&self, index: usize) -> Option<usize> {
+        let (size, start) = self.places[index];
+        let searched = self.action_values[start..][..size.area()].iter();
+        (self.plies_left[index] >= 0).then(|| searched.filter(|it| it.is_sign_positive()).count())
+    }
+
     /// The position of the same game after `plies` more moves, or its last one, and the colour that
     /// the present mover has there.
     pub(super) fn later(&self, index: usize, plies: usize) -> Option<(Board, Color)> {

@@ -62,10 +62,10 @@ def parser() -> argparse.ArgumentParser:
     add("--sizes", default=SIZES, help="board sizes and their shares, as for toluene selfplay")
     add("--games", type=count, help="games in a round; None is 500, or 16384 on a GPU")
     add("--games-at-once", type=count, help="games that advance together; None is 4096 on a GPU")
-    add("--simulations", type=count, default=32, help="simulations for a move")
+    add("--simulations", type=count, default=48, help="simulations for a full search")
     add("--proofs", type=int, default=0, help="solver positions a game, to learn cheap proofs")
     add("--borrow", type=Path, nargs="+", default=[], metavar="SHARD", help="train on these too")
-    add("--reuse", type=float, nargs=2, default=(2, 8), help="least and most samples a position")
+    add("--reuse", type=float, nargs=2, default=(1, 4), help="least and most samples a position")
     add("--rate-factor", type=float, default=1.0, help="multiplies the learning rate")
     add("--play-first", type=count, help="rounds before training; None is as many as --start needs")
     add("--rating-every", type=count, default=10, help="rounds from one rating match to the next")
@@ -130,14 +130,19 @@ def recipe_of(options: argparse.Namespace, device: torch.device) -> Recipe:
         rate_factor=options.rate_factor,
         play_first=options.play_first,
         cores=options.cores,
-        playing_cores=max(options.cores - training_cores(options.cores, device), 1),
+        playing_cores=playing_cores(options.cores, device),
         rating_every=options.rating_every,
         seed=options.seed,
     )
 
 
 def training_cores(cores: int, device: torch.device) -> int:
-    return 1 if device.type == "cuda" else max(cores // 2, 1)
+    return 1 if device.type == "cuda" else max(cores // 4, 1)
+
+
+def playing_cores(cores: int, device: torch.device) -> int:
+    """With few cores, training takes turns with the games, since it needs less than a whole one."""
+    return cores if cores < 4 else cores - training_cores(cores, device)
 
 
 def train(options: argparse.Namespace) -> None:

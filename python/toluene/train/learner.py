@@ -17,8 +17,8 @@ RATE = 0.01
 DECAY_SAMPLES = 400_000
 WARM_UP_STEPS = 30
 # The average reaches back over this share of the steps so far, and at most these steps.
-AVERAGE_SHARE = 0.05
-MAX_AVERAGE_STEPS = 500
+AVERAGE_SHARE = 0.15
+MAX_AVERAGE_STEPS = 1500
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:

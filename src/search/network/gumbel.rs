@@ -101,8 +101,12 @@ impl Gumbel {
 
         let noisy = |logit: &f32| logit - logf(-logf(rng.random::<f32>().max(1e-9)));
         let mut candidates: Vec<_> = self.logits.iter().map(noisy).zip(0..).collect();
-        candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-        candidates.truncate((simulations / SIMULATIONS_PER_CANDIDATE).clamp(2, 16) as usize);
+        let count = (simulations / SIMULATIONS_PER_CANDIDATE).clamp(2, 16) as usize;
+        // Half are simply the likeliest moves, which a flat policy would seldom draw.
+        candidates.sort_by(|a, b| self.logits[b.1].total_cmp(&self.logits[a.1]));
+        let likeliest = count.div_ceil(2).min(candidates.len());
+        candidates[likeliest..].sort_by(|a, b| b.0.total_cmp(&a.0));
+        candidates.truncate(count);
         for (noisy, index) in &mut candidates {
             *noisy = self.logits[*index] + KEPT_NOISE * (*noisy - self.logits[*index]);
         }
