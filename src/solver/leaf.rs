@@ -12,9 +12,9 @@ use crate::knowledge::inferior::FillIn;
 use crate::stop::Stop;
 use crate::workspace::Workspace;
 
-/// When the mover's win rate is in this range, both colours' connections are built. Below it only
-/// the opponent's are worth their time, and above it only the mover's.
-const CONTESTED: Range<f32> = 0.75..0.92;
+/// Below this range of the mover's win rate, only the opponent's connections are worth their time,
+/// and above it only the mover's. Inside it a win is likely but far, and neither's are.
+const DISTANT_WIN: Range<f32> = 0.75..0.92;
 
 impl Dfpn {
     /// What the lemmas alone say about a position.
@@ -77,15 +77,10 @@ impl Dfpn {
 /// The colours whose connections are worth building. A proof uses only the winner's connections, so
 /// the likely loser's are skipped. A wrong guess costs nodes, and never the result.
 fn likely_winners(mover: Color, win_rate: f32) -> &'static [Color] {
-    let both = match mover {
-        Color::Black => &[Color::Black, Color::White],
-        Color::White => &[Color::White, Color::Black],
-    };
-    if CONTESTED.contains(&win_rate) {
-        both
-    } else if win_rate < CONTESTED.start {
-        &both[1..]
-    } else {
-        &both[..1]
+    let likelier = if win_rate < DISTANT_WIN.start { !mover } else { mover };
+    match likelier {
+        _ if DISTANT_WIN.contains(&win_rate) => &[],
+        Color::Black => &[Color::Black],
+        Color::White => &[Color::White],
     }
 }

@@ -3,6 +3,7 @@
 use super::Dfpn;
 use super::entry::{Entry, Numbers, Side};
 use super::position::Position;
+use super::ranking::Weight;
 use crate::board::Cell;
 
 pub struct Child {
@@ -15,6 +16,8 @@ pub struct Child {
     pub virtual_numbers: Numbers,
     /// The estimate that is used for its numbers until it has an entry.
     untried: Numbers,
+    /// How much harder to win with the move counts than its own numbers say.
+    weight: Weight,
 }
 
 impl Child {
@@ -53,7 +56,8 @@ impl Node {
             }
             let position = self.position.after(&dfpn.inferior, cell);
             let (entry, untried) = (dfpn.stored(&position), Numbers::UNSEEN);
-            self.absorb(dfpn, &Child { cell, position, entry, virtual_numbers: untried, untried });
+            let (virtual_numbers, weight) = (untried, Weight::ONE);
+            self.absorb(dfpn, &Child { cell, position, entry, virtual_numbers, untried, weight });
         }
     }
 
@@ -67,7 +71,10 @@ impl Node {
 
     /// The most promising child, and the thresholds at which it must hand control back.
     pub fn choose(&self, thresholds: Numbers, epsilon: f64) -> (usize, Numbers) {
-        let disproof = |index: &usize| self.window[*index].virtual_numbers.disproof;
+        let disproof = |index: &usize| {
+            let child = &self.window[*index];
+            child.weight.times(child.virtual_numbers.disproof)
+        };
         let best = (0..self.window.len()).min_by_key(disproof).expect("an open node has a move");
         let others = (0..self.window.len()).filter(|&index| index != best);
         let second = others.map(|index| disproof(&index)).min().unwrap_or(Numbers::INFINITY);
@@ -75,7 +82,8 @@ impl Node {
         let patience = second.saturating_add(1).max((f64::from(second) * (1.0 + epsilon)) as u32);
         let slack = thresholds.disproof - self.virtual_numbers().disproof;
         let proof = self.window[best].virtual_numbers.proof.saturating_add(slack);
-        (best, Numbers { proof, disproof: thresholds.proof.min(patience) })
+        let disproof = self.window[best].weight.threshold_for(thresholds.proof.min(patience));
+        (best, Numbers { proof, disproof })
     }
 
     /// The node's numbers from those of its children. To win, the mover needs one child that is
@@ -84,9 +92,9 @@ impl Node {
     fn combine(&self, numbers: impl Fn(&Child) -> Numbers) -> Numbers {
         let unseen = self.entry.ranking.cost_to_refute(self.entry.live.len() - self.window.len());
         let start = Numbers { proof: Numbers::INFINITY, disproof: unseen };
-        let sum = self.window.iter().map(numbers).fold(start, |sum, child| Numbers {
-            proof: sum.proof.min(child.disproof),
-            disproof: sum.disproof.saturating_add(child.proof),
+        let sum = self.window.iter().fold(start, |sum, child| Numbers {
+            proof: sum.proof.min(child.weight.times(numbers(child).disproof)),
+            disproof: sum.disproof.saturating_add(numbers(child).proof),
         });
         // An infinite number means a solved position, so a sum that saturates must stay below it.
         let cap = if sum.proof == 0 { Numbers::INFINITY } else { Numbers::INFINITY - 1 };
@@ -101,10 +109,12 @@ impl Node {
             return false;
         }
         let outside = self.entry.live - self.window.iter().map(|child| child.cell).collect();
-        let Some((cell, untried)) = self.entry.ranking.best_of(outside) else { return false };
+        let Some((cell, untried, weight)) = self.entry.ranking.best_of(outside) else {
+            return false;
+        };
         let position = self.position.after(&dfpn.inferior, cell);
         let entry = dfpn.table.get(&position);
-        let mut child = Child { cell, position, entry, virtual_numbers: untried, untried };
+        let mut child = Child { cell, position, entry, virtual_numbers: untried, untried, weight };
         child.virtual_numbers = child.numbers();
         self.window.push(child);
         true

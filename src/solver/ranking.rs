@@ -26,8 +26,33 @@ const DOUBT: f32 = 0.01;
 /// A move counts as harder to win with than the best move by a factor: the ratio of their priors,
 /// raised to this power.
 const PRIOR_POWER: f32 = 0.7;
+/// This share of that factor's logarithm still counts once the move has been tried. Otherwise a long
+/// solve, whose numbers dwarf the starting ones, would share its work evenly among all moves.
+const LASTING_SHARE: f32 = 5.0 / 7.0;
 /// The logarithm of that factor is multiplied by this and stored in a byte.
 const STEPS_PER_LOGARITHM: f32 = 45.0;
+
+/// What a child's disproof number is multiplied by in its parent, in fixed point. It is at least 1.
+#[derive(Clone, Copy)]
+pub struct Weight(u64);
+
+impl Weight {
+    pub const ONE: Self = Self(256);
+
+    /// Zero and infinity stand for results, so they stay, and no other number becomes one of them.
+    pub fn times(self, number: u32) -> u32 {
+        let most = (Numbers::INFINITY - 1).max(number);
+        (u64::from(number) * self.0 / Self::ONE.0).min(most.into()) as u32
+    }
+
+    /// The least number that [`Weight::times`] takes to `threshold` or beyond.
+    pub fn threshold_for(self, threshold: u32) -> u32 {
+        if threshold == Numbers::INFINITY {
+            return threshold;
+        }
+        (u64::from(threshold) * Self::ONE.0).div_ceil(self.0) as u32
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Ranking {
@@ -98,15 +123,16 @@ impl Ranking {
         moves as u32 * u32::from(self.untried[0])
     }
 
-    /// The best of `moves`, and the starting numbers of the position after it.
-    pub fn best_of(&self, moves: CellSet) -> Option<(Cell, Numbers)> {
+    /// The best of `moves`, the starting numbers of the position after it, and its weight.
+    pub fn best_of(&self, moves: CellSet) -> Option<(Cell, Numbers, Weight)> {
         let mut ranked = self.order.into_iter().zip(self.handicaps);
         let (cell, handicap) = ranked
             .find(|&(cell, _)| moves.contains(cell))
             .or_else(|| Some((moves.first()?, self.handicaps[RANKED_MOVES - 1])))?;
-        let factor = libm::expf(f32::from(handicap) / STEPS_PER_LOGARITHM);
-        let disproof = (f32::from(self.untried[1]) * factor) as u32;
-        Some((cell, Numbers { proof: self.untried[0].into(), disproof }))
+        let factor = |power: f32| libm::expf(power * f32::from(handicap) / STEPS_PER_LOGARITHM);
+        let disproof = (f32::from(self.untried[1]) * factor(1.0 - LASTING_SHARE)) as u32;
+        let weight = Weight((factor(LASTING_SHARE) * Weight::ONE.0 as f32) as u64);
+        Some((cell, Numbers { proof: self.untried[0].into(), disproof }, weight))
     }
 
     /// How many of the `live` moves the search is focused on. A position that looks lost needs
@@ -124,5 +150,24 @@ impl Ranking {
 
     pub fn mapped(self, image: impl Fn(Cell) -> Cell) -> Self {
         Self { order: self.order.map(image), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// If the two disagreed, a search would enter a child and leave it again without end.
+    #[test]
+    fn a_child_is_below_its_threshold_just_when_its_parent_sees_it_below() {
+        let numbers = || (0..200).chain(Numbers::INFINITY - 3..=Numbers::INFINITY);
+        for weight in [256, 257, 700, 14_000].map(Weight) {
+            for (number, threshold) in numbers().flat_map(|it| numbers().map(move |at| (it, at))) {
+                assert_eq!(
+                    weight.times(number) < threshold,
+                    number < weight.threshold_for(threshold)
+                );
+            }
+        }
     }
 }

@@ -29,7 +29,7 @@ impl Dfpn {
             return Vec::new();
         };
         let next = || {
-            let (cell, guess) = ranking.best_of(live)?;
+            let (cell, guess, _) = ranking.best_of(live)?;
             live.remove(cell);
             let child = root.after(&self.inferior, cell);
             let tried = self.table.get(&child);
