@@ -21,6 +21,8 @@ __all__ = [
     "Network",
     "Shard",
     "Stop",
+    "convolve",
+    "convolve_backwards",
     "main",
     "network_inputs",
     "play_match",
