@@ -89,8 +89,8 @@ def test_an_observer_can_stop_the_search_or_fail_it():
 
 
 def test_self_play_refuses_outputs_that_do_not_fit():
-    def evaluate(planes, _):
-        return np.full(len(planes), np.nan), np.zeros((len(planes), 25))
+    def evaluate(planes, _, shapes):
+        return np.full(len(shapes), np.nan), np.zeros(len(planes))
 
     with pytest.raises(ValueError, match="a win rate from 0 to 1"):
         toluene.self_play("5", 4, evaluate=evaluate, games_at_once=4)

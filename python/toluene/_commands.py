@@ -22,6 +22,10 @@ def train() -> None:
     _run_extra("train")
 
 
+def distil() -> None:
+    _run_extra("train", "distil")
+
+
 def cluster() -> None:
     _run_extra("cluster")
 
@@ -30,9 +34,9 @@ def tune() -> None:
     _run_extra("tune")
 
 
-def _run_extra(extra: str) -> None:
+def _run_extra(extra: str, module: str = "cli") -> None:
     try:
-        command = importlib.import_module(f"toluene.{extra}.cli")
+        command = importlib.import_module(f"toluene.{extra}.{module}")
     except ModuleNotFoundError as error:
         sys.exit(f"toluene-{extra}: {error}; install Toluene with its extra, as '.[{extra}]'")
     command.main()

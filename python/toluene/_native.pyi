@@ -77,6 +77,7 @@ class Network:
     FORMAT: ClassVar[str]
     VALUE_UNITS: ClassVar[int]
     GROUP_CHANNELS: ClassVar[int]
+    MAX_SIDE: ClassVar[int]
     PLANES: ClassVar[int]
     EMPTY_PLANE: ClassVar[int]
     MAX_INPUT: ClassVar[int]
@@ -144,11 +145,14 @@ def self_play(
     *,
     network: Network | None = None,
     simulations: int = 48,
+    value_horizon: float | None = None,
     proofs: int = 0,
     seed: int = 0,
     threads: int = 1,
     games_at_once: int = 1,
-    evaluate: Callable[[NDArray[np.uint8], NDArray[np.int16]], tuple[ArrayLike, ArrayLike]]
+    evaluate: Callable[
+        [NDArray[np.uint8], NDArray[np.int16], NDArray[np.int32]], tuple[ArrayLike, ArrayLike]
+    ]
     | None = None,
     stop: Stop | None = None,
 ) -> Shard: ...

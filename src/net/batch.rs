@@ -41,7 +41,7 @@ impl InputBatch {
 
     /// The inputs of one position.
     pub fn of(board: &Board, mover: Color) -> Self {
-        let mut batch = Self::empty(board.size().seen_by(mover));
+        let mut batch = Self::with_capacity(board.size().seen_by(mover), 1);
         batch.push(&mut Inputs::new(), KernelChoice::NoAmx.kernel(), (board, mover), false);
         batch
     }
@@ -56,8 +56,13 @@ impl InputBatch {
         self.groups.is_empty()
     }
 
-    pub(crate) fn empty(size: Size) -> Self {
-        Self { size, planes: Vec::new(), groups: Vec::new() }
+    pub(crate) fn with_capacity(size: Size, positions: usize) -> Self {
+        let cells = positions * size.area();
+        Self {
+            size,
+            planes: Vec::with_capacity(cells * PLANES),
+            groups: Vec::with_capacity(cells * 2),
+        }
     }
 
     /// Adds a position, which the mover must see at this batch's size.
@@ -74,15 +79,9 @@ impl InputBatch {
         inputs.planes().for_each(|planes| self.planes.extend_from_slice(&planes));
         self.groups.extend(inputs.groups().flatten().map(u16::cast_signed));
     }
-
-    pub(crate) fn append(&mut self, other: &Self) {
-        assert_eq!(other.size, self.size);
-        self.planes.extend_from_slice(&other.planes);
-        self.groups.extend_from_slice(&other.groups);
-    }
 }
 
-/// What a network makes of an [`InputBatch`], in the same order.
+/// What a network makes of one or more [`InputBatch`]es, in the same order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct OutputBatch {
     /// For each position, the mover's chance of winning.
@@ -93,24 +92,26 @@ pub struct OutputBatch {
 
 impl OutputBatch {
     /// Whether there is a win rate from 0 to 1 for each position, and a finite logit for each cell.
-    pub fn fits(&self, inputs: &InputBatch) -> bool {
-        (self.win_rates.len(), self.logits.len())
-            == (inputs.len(), inputs.len() * inputs.size.area())
+    pub fn fits(&self, inputs: &[InputBatch]) -> bool {
+        let positions: usize = inputs.iter().map(InputBatch::len).sum();
+        let cells: usize = inputs.iter().map(|batch| batch.len() * batch.size.area()).sum();
+        (self.win_rates.len(), self.logits.len()) == (positions, cells)
             && self.win_rates.iter().all(|win_rate| (0.0..=1.0).contains(win_rate))
-            && self.logits.iter().all(|logit| logit.is_finite())
+            && self.logits.iter().fold(true, |all, logit| all & logit.is_finite())
     }
+}
 
-    /// The evaluation of the position that was pushed as number `index`.
-    pub(crate) fn evaluation(
-        &self,
-        index: usize,
+impl Evaluation {
+    /// From the outputs for one position of an [`InputBatch`].
+    pub(crate) fn from_outputs(
+        win_rate: f32,
+        logits: &[f32],
         (board, mover): (&Board, Color),
         turned: bool,
-    ) -> Evaluation {
+    ) -> Self {
         let size = board.size().seen_by(mover);
         let orientation = Orientation::for_mover(board.size(), mover)[usize::from(turned)];
-        let logits = &self.logits[index * size.area()..][..size.area()];
-        let mut evaluation = Evaluation::new(self.win_rates[index]);
+        let mut evaluation = Self::new(win_rate);
         for cell in board.empty_cells() {
             let seen = orientation.apply(cell);
             evaluation.logits[cell.index()] = logits[seen.row() * size.width() + seen.column()];

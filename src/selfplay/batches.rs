@@ -90,7 +90,7 @@ impl Batches {
         let kernel = KernelChoice::NoAmx.kernel();
         let [values, policy, action_values, outlook] = Default::default();
         let mut batch = TrainingBatch {
-            inputs: InputBatch::empty(size),
+            inputs: InputBatch::with_capacity(size, count),
             values,
             policy,
             action_values,

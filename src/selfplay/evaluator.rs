@@ -1,12 +1,5 @@
-//! Who evaluates the leaves of a thread's games: our own kernels, or the caller, in large batches.
+//! Who evaluates the leaves of a thread's games: our own kernels, or the caller, in batches.
 
-use std::collections::HashMap;
-use std::iter::once;
-use std::sync::Arc;
-
-use crossbeam::channel::{Receiver, Sender, unbounded};
-
-use crate::board::Size;
 use crate::net::{Evaluation, Inference, InputBatch, Inputs, Kernel, Network, OutputBatch};
 use crate::search::network::Leaf;
 
@@ -14,8 +7,7 @@ use crate::search::network::Leaf;
 type Leaves = Vec<(usize, Leaf)>;
 
 pub trait Evaluator {
-    /// Takes all of `leaves`, and delivers at least one evaluation, which may be of an earlier leaf.
-    /// It delivers none only if none is owed, or if it has given up.
+    /// Takes all of `leaves`, and delivers an evaluation for each, or none if it gives up.
     fn exchange(&mut self, leaves: &mut Leaves, deliver: impl FnMut(usize, Evaluation));
 }
 
@@ -33,102 +25,46 @@ impl Evaluator for OwnKernels<'_> {
     }
 }
 
-/// One thread's leaves of one size, on their way to the caller.
-pub struct Order {
-    inputs: InputBatch,
-    leaves: Leaves,
-    reply_to: Sender<Option<Reply>>,
-}
-
-struct Reply {
-    leaves: Leaves,
-    outputs: Arc<OutputBatch>,
-    /// The place of the first leaf among the outputs.
-    first: usize,
-}
-
-/// Makes the inputs on the games' thread, and has the caller's thread evaluate them.
-pub struct Caller<F> {
-    send: F,
+/// Makes the inputs of all leaves, and hands them to the caller's function at once.
+pub struct Caller<F, E> {
+    evaluate: F,
     kernel: Kernel,
     inputs: Inputs,
-    replies: (Sender<Option<Reply>>, Receiver<Option<Reply>>),
-    /// The orders that are not answered yet.
-    open: usize,
+    /// The error at which it gave up.
+    pub outcome: Result<(), E>,
 }
 
-impl<F: Fn(Order)> Caller<F> {
-    pub fn new(send: F, kernel: Kernel) -> Self {
-        Self { send, kernel, inputs: Inputs::new(), replies: unbounded(), open: 0 }
+impl<F, E> Caller<F, E> {
+    pub fn new(evaluate: F, kernel: Kernel) -> Self {
+        Self { evaluate, kernel, inputs: Inputs::new(), outcome: Ok(()) }
+    }
+
+    /// The mover of each of `leaves` must see the same size.
+    fn batch(&mut self, leaves: &[(usize, Leaf)]) -> InputBatch {
+        let mut batch = InputBatch::with_capacity(leaves[0].1.size(), leaves.len());
+        for (_, leaf) in leaves {
+            batch.push(&mut self.inputs, self.kernel, (&leaf.board, leaf.mover), leaf.turned);
+        }
+        batch
     }
 }
 
-impl<F: Fn(Order)> Evaluator for Caller<F> {
+impl<F: FnMut(&[InputBatch]) -> Result<OutputBatch, E>, E> Evaluator for Caller<F, E> {
     fn exchange(&mut self, leaves: &mut Leaves, mut deliver: impl FnMut(usize, Evaluation)) {
-        let mut orders = HashMap::<Size, Order>::new();
-        for (seat, leaf) in leaves.drain(..) {
-            let size = leaf.board.size().seen_by(leaf.mover);
-            let order = orders.entry(size).or_insert_with(|| Order {
-                inputs: InputBatch::empty(size),
-                leaves: Vec::new(),
-                reply_to: self.replies.0.clone(),
-            });
-            order.inputs.push(
-                &mut self.inputs,
-                self.kernel,
-                (&leaf.board, leaf.mover),
-                leaf.turned,
-            );
-            order.leaves.push((seat, leaf));
-        }
-        self.open += orders.len();
-        orders.into_values().for_each(&self.send);
-        if self.open == 0 {
+        if leaves.is_empty() {
             return;
         }
-        let first = self.replies.1.recv().expect("this end holds a sender");
-        let replies: Option<Vec<_>> = once(first).chain(self.replies.1.try_iter()).collect();
-        for Reply { leaves, outputs, first } in replies.unwrap_or_default() {
-            self.open -= 1;
-            for ((seat, leaf), index) in leaves.into_iter().zip(first..) {
-                deliver(seat, outputs.evaluation(index, (&leaf.board, leaf.mover), leaf.turned));
+        leaves.sort_by_key(|(_, leaf)| leaf.size());
+        let by_size = leaves.chunk_by(|(_, one), (_, next)| one.size() == next.size());
+        let batches: Vec<_> = by_size.map(|same| self.batch(same)).collect();
+        self.outcome = (self.evaluate)(&batches).map(|outputs| {
+            assert!(outputs.fits(&batches), "the outputs do not fit the inputs");
+            let mut logits = &outputs.logits[..];
+            for ((seat, leaf), &win_rate) in leaves.drain(..).zip(&outputs.win_rates) {
+                let own = logits.split_off(..leaf.size().area()).expect("the outputs fit");
+                let position = (&leaf.board, leaf.mover);
+                deliver(seat, Evaluation::from_outputs(win_rate, own, position, leaf.turned));
             }
-        }
+        });
     }
-}
-
-/// An order that is dropped unanswered, after an error or in a panic, tells its thread to give up.
-impl Drop for Order {
-    fn drop(&mut self) {
-        if !self.leaves.is_empty() {
-            self.reply_to.send(None).ok();
-        }
-    }
-}
-
-/// Answers `orders` with one call of `evaluate` for each size among them.
-///
-/// # Panics
-/// `evaluate` gave too few or too many numbers, or one that is out of range.
-pub fn serve<E>(
-    mut orders: Vec<Order>,
-    evaluate: &mut impl FnMut(&InputBatch) -> Result<OutputBatch, E>,
-) -> Result<(), E> {
-    while let Some(size) = orders.first().map(|order| order.inputs.size) {
-        let same: Vec<_> = orders.extract_if(.., |order| order.inputs.size == size).collect();
-        let mut inputs = InputBatch::empty(size);
-        for order in &same {
-            inputs.append(&order.inputs);
-        }
-        let outputs = Arc::new(evaluate(&inputs)?);
-        assert!(outputs.fits(&inputs), "the outputs do not fit the inputs");
-        let mut first = 0;
-        for mut order in same {
-            let leaves = std::mem::take(&mut order.leaves);
-            let next = first + leaves.len();
-            order.reply_to.send(Some(Reply { leaves, outputs: outputs.clone(), first })).ok();
-            first = next;
-        }
-    }
-    Ok(())
 }

@@ -3,9 +3,9 @@
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::opening;
 use super::player::SelfPlayer;
 use super::shard::Example;
+use super::{SelfPlay, opening};
 use crate::board::{Board, Cell, CellSet, Color, Game, Size};
 use crate::control::Control;
 use crate::knowledge::inferior::{FillIn, FillKind};
@@ -14,9 +14,6 @@ use crate::record::Record;
 use crate::search::network::Targets;
 use crate::stop::Never;
 
-/// A value target is the mean of the searches to come, each weighing this much of the one before.
-/// With more, the value learns each game's luck by heart.
-const LAMBDA: f32 = 0.75;
 /// The value needs many games, and the policy needs deep searches. So only this share of the moves
 /// gets all the simulations, and the others a quarter (Wu, 2019: playout cap randomisation).
 const FULL_SEARCH_SHARE: f64 = 0.25;
@@ -52,7 +49,7 @@ impl PlayedGame {
 /// Gives the game up between two moves once `control` says so.
 pub async fn play(
     size: Size,
-    simulations: u32,
+    &SelfPlay { simulations, value_horizon, .. }: &SelfPlay,
     player: &mut SelfPlayer<'_>,
     control: &Control,
     rng: &mut impl Rng,
@@ -99,7 +96,7 @@ pub async fn play(
     let mut black_wins = f32::from(winner == Color::Black);
     for (plies_left, (example, looks_ahead)) in plies.iter_mut().rev().enumerate() {
         example.plies_left = Some(plies_left);
-        let weight = if *looks_ahead { LAMBDA } else { 0.0 };
+        let weight = if *looks_ahead { value_horizon } else { 0.0 };
         let ahead = for_color(example.mover, black_wins);
         example.win_rate = (example.win_rate + weight * (ahead - example.win_rate)).clamp(0.0, 1.0);
         black_wins = for_color(example.mover, example.win_rate);

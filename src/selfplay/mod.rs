@@ -34,7 +34,7 @@ mod tests;
 pub use crate::net::{InputBatch, OutputBatch};
 pub use batches::{Batches, TrainingBatch};
 pub use game::PlayedGame;
-pub use self_play::SelfPlay;
+pub use self_play::{SelfPlay, Share};
 pub(crate) use shard::Origin;
 pub use shard::{Shard, ShardError};
 pub use sizes::{SizeMix, SizeMixError};

@@ -3,14 +3,15 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::iter::once;
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread;
 
 use crossbeam::channel::{Sender, unbounded};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::evaluator::{Caller, Evaluator, Order, OwnKernels, serve};
+use super::evaluator::{Caller, Evaluator, OwnKernels};
 use super::player::SelfPlayer;
 use super::table::{Seat, play_together};
 use super::{InputBatch, OutputBatch, PlayedGame, SizeMix, game, proofs};
@@ -30,6 +31,9 @@ pub struct SelfPlay {
     pub games: u64,
     /// The simulations of a full search. Three moves in four get a quarter of them.
     pub simulations: u32,
+    /// A value target is the mean of the searches to come, each weighing this much of the one before.
+    /// More carries a result back to the opening sooner, but only many games average out its luck.
+    pub value_horizon: f32,
     /// The positions that the solver gets after each game, to add examples of its own.
     pub proof_budget: u64,
     /// The same seed gives the same games.
@@ -42,17 +46,14 @@ pub struct SelfPlay {
     pub(crate) kernel: KernelChoice,
 }
 
-/// What the playing threads tell the calling one.
-enum Message {
-    Played(u64, Box<PlayedGame>),
-    Evaluate(Order),
-}
-
-/// What the playing threads share.
-struct Shared {
+/// One thread's share of the games, which [`SelfPlay::play_with`] hands to its caller.
+pub struct Share<'a> {
+    plan: &'a SelfPlay,
     /// The number of the next game. Relaxed, because it only keeps the games apart.
-    next: AtomicU64,
-    control: Control,
+    next: &'a AtomicU64,
+    control: &'a Control,
+    /// Takes each finished game with its number.
+    played: Sender<(u64, PlayedGame)>,
 }
 
 impl SelfPlay {
@@ -66,6 +67,7 @@ impl SelfPlay {
             sizes,
             games: 100,
             simulations: 48,
+            value_horizon: 0.75,
             proof_budget: 0,
             seed: 0,
             threads: 1,
@@ -82,29 +84,24 @@ impl SelfPlay {
     /// Hands the games to `take` in order, until all are played or `stop` is raised, which gives up
     /// the games in play.
     pub fn play(&self, stop: &StopFlag, take: impl FnMut(PlayedGame)) {
-        let own_kernels = |shared: &Shared, sender: &Sender<Message>| {
-            let inference = Inference::new(self.kernel.kernel());
-            self.work(shared, sender, &mut OwnKernels { network: &self.network, inference });
+        let own_kernels = |share: Share<'_>| {
+            share.play_by_kernels();
+            Ok::<_, Infallible>(())
         };
-        let no_orders = |_| Ok::<_, Infallible>(());
-        let Ok(()) = self.run(stop, own_kernels, no_orders, take);
+        let Ok(()) = self.play_with(own_kernels, stop, take);
     }
 
     /// The same games, for a system without threads. They are all played before the first comes.
     pub(crate) fn play_on_this_thread(&self) -> impl Iterator<Item = PlayedGame> {
-        let (sender, receiver) = unbounded();
-        let shared = Shared { next: AtomicU64::new(0), control: Control::default() };
-        let inference = Inference::new(self.kernel.kernel());
-        self.work(&shared, &sender, &mut OwnKernels { network: &self.network, inference });
-        drop(sender);
-        receiver.into_iter().filter_map(|message| match message {
-            Message::Played(_, game) => Some(*game),
-            Message::Evaluate(_) => None,
-        })
+        let (played, receiver) = unbounded();
+        let (next, control) = (&AtomicU64::new(0), &Control::default());
+        Share { plan: self, next, control, played }.play_by_kernels();
+        receiver.into_iter().map(|(_, game)| game)
     }
 
-    /// The same as [`SelfPlay::play`], but `evaluate` takes the network's place, on the calling thread. The playing
-    /// threads make its inputs meanwhile. Only the solver of `proof_budget` still uses `network`.
+    /// The same as [`SelfPlay::play`], but with your own evaluations in the network's place.
+    /// `work` runs once on each playing thread, and calls [`Share::play`] there. Only the solver of
+    /// `proof_budget` still uses `network`.
     ///
     /// ```
     /// use toluene::engine::StopFlag;
@@ -112,61 +109,40 @@ impl SelfPlay {
     ///
     /// let mut games = SelfPlay::new("5".parse()?);
     /// (games.games, games.games_at_once, games.simulations) = (8, 8, 4);
-    /// let clueless = |inputs: &InputBatch| {
-    ///     let (win_rates, logits) = (vec![0.5; inputs.len()], vec![0.0; inputs.len() * 25]);
+    /// let clueless = |inputs: &[InputBatch]| {
+    ///     let count = inputs[0].len();
+    ///     let (win_rates, logits) = (vec![0.5; count], vec![0.0; count * 25]);
     ///     Ok::<_, std::io::Error>(OutputBatch { win_rates, logits })
     /// };
     /// let mut played = 0;
-    /// games.play_with(clueless, &StopFlag::new(), |_| played += 1)?;
+    /// games.play_with(|share| share.play(clueless), &StopFlag::new(), |_| played += 1)?;
     /// assert_eq!(played, 8);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
-    /// The first error of `evaluate`, after `take` has had the games that were finished.
-    ///
-    /// # Panics
-    /// The outputs do not [fit](OutputBatch::fits) the inputs.
-    pub fn play_with<E>(
+    /// An error of `work`, which ends all games, after `take` has had those that were finished.
+    pub fn play_with<E: Send>(
         &self,
-        mut evaluate: impl FnMut(&InputBatch) -> Result<OutputBatch, E>,
+        work: impl Fn(Share<'_>) -> Result<(), E> + Sync,
         stop: &StopFlag,
-        take: impl FnMut(PlayedGame),
-    ) -> Result<(), E> {
-        let ask_caller = |shared: &Shared, sender: &Sender<Message>| {
-            let send = |order| drop(sender.send(Message::Evaluate(order)));
-            self.work(shared, sender, &mut Caller::new(send, self.kernel.kernel()));
-        };
-        self.run(stop, ask_caller, |orders| serve(orders, &mut evaluate), take)
-    }
-
-    /// Runs `work` on each playing thread, and meanwhile attends to their messages.
-    fn run<E>(
-        &self,
-        stop: &StopFlag,
-        work: impl Fn(&Shared, &Sender<Message>) + Sync,
-        mut serve: impl FnMut(Vec<Order>) -> Result<(), E>,
         mut take: impl FnMut(PlayedGame),
     ) -> Result<(), E> {
         let ended = StopFlag::new();
-        let control = Control::default().or_flag(stop).or_flag(&ended);
-        let (shared, work) = (&Shared { next: AtomicU64::new(0), control }, &work);
-        std::thread::scope(|scope| {
-            let _ends_the_others = ended.raise_on_drop();
+        let (next, control) =
+            (&AtomicU64::new(0), &Control::default().or_flag(stop).or_flag(&ended));
+        let work = |played| {
+            let _ends_the_others = ended.raise_on_panic();
+            work(Share { plan: self, next, control, played }).inspect_err(|_| ended.raise())
+        };
+        thread::scope(|scope| {
+            let _ends_the_threads = ended.raise_on_drop();
             let (sender, receiver) = unbounded();
-            for sender in vec![sender; self.threads.max(1)] {
-                scope.spawn(move || work(shared, &sender));
-            }
-            let (mut waiting, mut taken, mut outcome) = (BTreeMap::new(), 0, Ok(()));
-            while let Ok(first) = receiver.recv() {
-                let mut orders = Vec::new();
-                for message in once(first).chain(receiver.try_iter()) {
-                    match message {
-                        Message::Played(number, game) => drop(waiting.insert(number, *game)),
-                        Message::Evaluate(order) => orders.push(order),
-                    }
-                }
-                outcome = outcome.and_then(|()| serve(orders));
+            let senders = vec![sender; self.threads.max(1)].into_iter();
+            let threads: Vec<_> = senders.map(|played| scope.spawn(|| work(played))).collect();
+            let (mut waiting, mut taken) = (BTreeMap::new(), 0);
+            for (number, game) in receiver {
+                waiting.insert(number, game);
                 while let Some(game) = waiting.remove(&taken) {
                     take(game);
                     taken += 1;
@@ -174,26 +150,8 @@ impl SelfPlay {
             }
             // These wait behind a game that was given up.
             waiting.into_values().for_each(take);
-            outcome
+            threads.into_iter().try_for_each(|it| it.join().unwrap_or_else(|it| resume_unwind(it)))
         })
-    }
-
-    /// Plays one thread's share of the games.
-    fn work(&self, shared: &Shared, sender: &Sender<Message>, evaluator: &mut impl Evaluator) {
-        let workspace = &RefCell::new(Workspace::new(Inferior::builtin(), self.kernel.kernel()));
-        let at_once = (self.games_at_once as u64).min(self.games) as usize;
-        let seats = (0..at_once.div_ceil(self.threads.max(1)).max(1)).map(|_| Seat::default());
-        let play = |seat| async move {
-            let mut player = SelfPlayer::new(seat, workspace);
-            while let number = shared.next.fetch_add(1, Ordering::Relaxed)
-                && number < self.games
-                && let Some(game) = self.play_one(number, &mut player, &shared.control).await
-            {
-                sender.send(Message::Played(number, Box::new(game))).ok();
-            }
-        };
-        let seats: Vec<_> = seats.collect();
-        play_together(&seats, play, evaluator);
     }
 
     async fn play_one(
@@ -206,12 +164,54 @@ impl SelfPlay {
         let seed = Xoshiro256PlusPlus::seed_from_u64(self.seed).next_u64();
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed.wrapping_add(number));
         let size = self.sizes.draw(rng);
-        let mut played = game::play(size, self.simulations, player, control, rng).await?;
+        let mut played = game::play(size, self, player, control, rng).await?;
         if self.proof_budget > 0 {
             let (budget, workspace) = (self.proof_budget, &mut player.workspace());
             let examples = proofs::examples(&played.game, budget, &self.network, workspace, rng);
             played.examples.extend(examples);
         }
         Some(played)
+    }
+}
+
+impl Share<'_> {
+    /// Plays until no game is left. `evaluate` gets a leaf from each of this thread's games, in one
+    /// batch for each size. The thread waits meanwhile, so a GPU needs more threads than cores.
+    ///
+    /// # Errors
+    /// The first error of `evaluate`.
+    ///
+    /// # Panics
+    /// The outputs do not [fit](OutputBatch::fits) the inputs.
+    pub fn play<E>(
+        self,
+        evaluate: impl FnMut(&[InputBatch]) -> Result<OutputBatch, E>,
+    ) -> Result<(), E> {
+        let mut caller = Caller::new(evaluate, self.plan.kernel.kernel());
+        self.play_by(&mut caller);
+        caller.outcome
+    }
+
+    fn play_by_kernels(self) {
+        let (network, kernel) = (&self.plan.network, self.plan.kernel.kernel());
+        self.play_by(&mut OwnKernels { network, inference: Inference::new(kernel) });
+    }
+
+    fn play_by(&self, evaluator: &mut impl Evaluator) {
+        let Self { plan, next, control, played } = self;
+        let workspace = &RefCell::new(Workspace::new(Inferior::builtin(), plan.kernel.kernel()));
+        let at_once = (plan.games_at_once as u64).min(plan.games) as usize;
+        let seats = (0..at_once.div_ceil(plan.threads.max(1)).max(1)).map(|_| Seat::default());
+        let play = |seat| async move {
+            let mut player = SelfPlayer::new(seat, workspace);
+            while let number = next.fetch_add(1, Ordering::Relaxed)
+                && number < plan.games
+                && let Some(game) = plan.play_one(number, &mut player, control).await
+            {
+                played.send((number, game)).ok();
+            }
+        };
+        let seats: Vec<_> = seats.collect();
+        play_together(&seats, play, evaluator);
     }
 }

@@ -23,6 +23,8 @@ impl Network {
     #[classattr]
     const GROUP_CHANNELS: usize = engine::Network::GROUP_CHANNELS;
     #[classattr]
+    const MAX_SIDE: usize = toluene::board::Size::MAX_SIDE;
+    #[classattr]
     const PLANES: usize = InputBatch::PLANES;
     #[classattr]
     const EMPTY_PLANE: usize = InputBatch::EMPTY_PLANE;

@@ -1,13 +1,15 @@
 //! Self-play, its shards, and training batches from them.
 
+use std::iter::repeat_n;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use numpy::{
-    AllowTypeChange, PyArray1, PyArray2, PyArray3, PyArrayLike1, PyArrayLike2, PyArrayMethods,
-};
+use numpy::{AllowTypeChange, PyArray1, PyArray2, PyArray3, PyArrayLike1, PyArrayMethods};
 use pyo3::prelude::*;
-use toluene::selfplay::{self, InputBatch, OutputBatch, PlayedGame, SelfPlay, TrainingBatch};
+use toluene::board::Size;
+use toluene::selfplay::{
+    self, InputBatch, OutputBatch, PlayedGame, SelfPlay, Share, TrainingBatch,
+};
 
 use crate::long_call::{LongCall, Stop};
 use crate::network::{InputArrays, Network, input_arrays};
@@ -79,29 +81,44 @@ fn within(name: &str, number: usize, most: usize) -> PyResult<usize> {
     (1..=most).contains(&number).then_some(number).ok_or_else(refusal)
 }
 
-fn evaluate_by(callback: &Py<PyAny>, inputs: &InputBatch) -> PyResult<OutputBatch> {
-    type Floats1<'py> = PyArrayLike1<'py, f32, AllowTypeChange>;
-    type Floats2<'py> = PyArrayLike2<'py, f32, AllowTypeChange>;
-    Python::attach(|py| {
-        let returned = callback.bind(py).call1(input_arrays(py, inputs)?)?;
-        let (win_rates, logits): (Floats1<'_>, Floats2<'_>) = returned.extract()?;
-        let logits = logits.as_array().iter().copied().collect();
-        let outputs = OutputBatch { win_rates: win_rates.as_array().to_vec(), logits };
-        let refusal = "evaluate must give a win rate from 0 to 1 for each position, and a finite \
-                       logit for each of its cells";
-        outputs.fits(inputs).then_some(outputs).ok_or_else(|| value_error(refusal))
-    })
+fn evaluate_by(callback: &Py<PyAny>, batches: &[InputBatch]) -> PyResult<OutputBatch> {
+    type Floats<'py> = PyArrayLike1<'py, f32, AllowTypeChange>;
+    let planes = batches.iter().map(|it| &it.planes[..]).collect::<Vec<_>>().concat();
+    let groups = batches.iter().map(|it| &it.groups[..]).collect::<Vec<_>>().concat();
+    let shape = |size: Size| [size.height() as i32, size.width() as i32];
+    let shapes: Vec<_> =
+        batches.iter().flat_map(|it| repeat_n(shape(it.size), it.len())).flatten().collect();
+    let (positions, cells) = (shapes.len() / 2, groups.len() / 2);
+    let outputs = Python::attach(|py| -> PyResult<_> {
+        let returned = callback.bind(py).call1((
+            PyArray1::from_vec(py, planes).reshape([cells, InputBatch::PLANES])?,
+            PyArray1::from_vec(py, groups).reshape([cells, 2])?,
+            PyArray1::from_vec(py, shapes).reshape([positions, 2])?,
+        ))?;
+        let (win_rates, logits): (Floats<'_>, Floats<'_>) = returned.extract()?;
+        let (win_rates, logits) = (win_rates.as_array().to_vec(), logits.as_array().to_vec());
+        Ok(OutputBatch { win_rates, logits })
+    })?;
+    let refusal = "evaluate must give a win rate from 0 to 1 for each position, and a finite logit \
+                   for each cell";
+    outputs.fits(batches).then_some(outputs).ok_or_else(|| value_error(refusal))
+}
+
+fn play_share(callback: &Py<PyAny>, share: Share<'_>) -> PyResult<()> {
+    // Without the outer attachment, Python would set up the thread anew for each batch.
+    Python::attach(|py| py.detach(|| share.play(|batches| evaluate_by(callback, batches))))
 }
 
 /// Plays the network against itself, as `toluene selfplay` does. After a `stop`, the shard has the
 /// games that were finished.
 ///
-/// If there is an `evaluate`, it takes the network's place. It gets the planes and the groups of
-/// many positions of one size, and returns their win rates and their logits by cell.
+/// If there is an `evaluate`, it takes the network's place, and each thread calls it. It gets the
+/// planes and the groups of many positions by cell, and the height and width of each position. It
+/// returns a win rate for each position, and a logit for each cell.
 #[pyfunction]
 #[pyo3(signature = (
-    sizes, games, *, network = None, simulations = 48, proofs = 0, seed = 0, threads = 1,
-    games_at_once = 1, evaluate = None, stop = None
+    sizes, games, *, network = None, simulations = 48, value_horizon = None, proofs = 0, seed = 0,
+    threads = 1, games_at_once = 1, evaluate = None, stop = None
 ))]
 pub fn self_play(
     py: Python<'_>,
@@ -109,6 +126,7 @@ pub fn self_play(
     games: u64,
     network: Option<&Network>,
     simulations: usize,
+    value_horizon: Option<f32>,
     proofs: u64,
     seed: u64,
     threads: usize,
@@ -123,6 +141,11 @@ pub fn self_play(
     (plan.games, plan.proof_budget, plan.seed) = (games, proofs, seed);
     plan.simulations =
         within("simulations", simulations, SelfPlay::MAX_SIMULATIONS as usize)? as u32;
+    plan.value_horizon = value_horizon.unwrap_or(plan.value_horizon);
+    if !(0.0..=1.0).contains(&plan.value_horizon) {
+        let horizon = plan.value_horizon;
+        return Err(value_error(format!("value_horizon must be from 0 to 1, not {horizon}")));
+    }
     plan.threads = within("threads", threads, MAX_THREADS)?;
     plan.games_at_once = within("games_at_once", games_at_once, MAX_GAMES_AT_ONCE)?;
     LongCall::run(py, stop, |call| {
@@ -131,7 +154,7 @@ pub fn self_play(
             |game: PlayedGame| if shard.is_full() { call.stop.raise() } else { shard.add(&game) };
         match &evaluate {
             None => plan.play(&call.stop, take),
-            Some(callback) => plan.play_with(|it| evaluate_by(callback, it), &call.stop, take)?,
+            Some(callback) => plan.play_with(|it| play_share(callback, it), &call.stop, take)?,
         }
         Ok(Shard(shard.into()))
     })

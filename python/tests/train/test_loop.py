@@ -18,7 +18,7 @@ from toluene._openings import even_openings
 from toluene.train import cli
 from toluene.train.batches import draw_batches
 from toluene.train.files import load_network
-from toluene.train.losses import losses
+from toluene.train.losses import FROM_GAMES
 from toluene.train.rating import Rating, Score
 
 TINY = "--sizes 6 --games 150 --simulations 16 --reuse 6 6 --rating-size 6,7 --rating-pairs 26"
@@ -41,7 +41,7 @@ def history():
 
 
 def mean_losses(network, batches):
-    return sum(losses(network(b.planes, b.groups), b) for b in batches) / len(batches)
+    return sum(FROM_GAMES.losses(network(b.planes, b.groups), b) for b in batches) / len(batches)
 
 
 def test_a_run_learns_and_resumes_after_a_kill():
@@ -57,7 +57,7 @@ def test_a_run_learns_and_resumes_after_a_kill():
     after = history()
     assert after[: len(before)] == before and len(after) == 6
     shard = toluene.Shard.load("run/shards/00005.safetensors")
-    unseen = list(islice(draw_batches([shard], 1, "cpu"), 10))
+    unseen = list(islice(draw_batches([shard], 1, torch.device("cpu")), 10))
     first, last = (load_network(Path(f"run/nets/0000{n}.safetensors"))[0] for n in (0, 5))
     assert (mean_losses(last, unseen) < 0.8 * mean_losses(first, unseen)).all()
     assert float(after[-1]["elo"]) > 120

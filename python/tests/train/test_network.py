@@ -12,7 +12,7 @@ from toluene._runs import RunError
 from toluene.train.batches import draw_batches
 from toluene.train.convolution import HexConvolution
 from toluene.train.files import load_network, save_network
-from toluene.train.games import TorchEvaluator
+from toluene.train.games import CpuEvaluator
 from toluene.train.model import EMPTY_PLANE
 from toluene.train.pairing import find_orders, reorder, reordered
 
@@ -58,12 +58,14 @@ def test_the_engine_agrees_with_pytorch_on_the_shipped_network(shipped):
 
 
 def test_pytorch_evaluates_batched_games_as_the_kernels_do(shipped):
-    evaluator, errors, counts = TorchEvaluator(shipped, CPU), [], []
+    evaluator, errors, counts = CpuEvaluator(), [], []
+    evaluator.load(load_network(shipped)[0])
 
-    def evaluate(planes, groups):
-        win_rates, logits = evaluator(planes, groups)
-        errors.append(abs(ask_engine(torch.from_numpy(planes[-1]))[0] - win_rates[-1]))
-        counts.append(len(planes))
+    def evaluate(planes, groups, shapes):
+        win_rates, logits = evaluator(planes, groups, shapes)
+        last = planes[-shapes[-1].prod() :].reshape(*shapes[-1], -1)
+        errors.append(abs(ask_engine(torch.from_numpy(last))[0] - win_rates[-1]))
+        counts.append(len(shapes))
         return win_rates, logits
 
     flags = {"simulations": 4, "threads": 2, "games_at_once": 16}

@@ -1,12 +1,16 @@
 """Training batches as tensors. The engine makes them, with the very inputs that it plays by."""
 
+import itertools
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from .. import Batches, Shard
+from .model import EMPTY_PLANE
 
 BATCH_SIZE = 64
 
@@ -21,10 +25,34 @@ class Batch(NamedTuple):
     action_values: Tensor
     outlook: Tensor
 
+    def empty_cells(self) -> Tensor:
+        return self.planes[..., EMPTY_PLANE].flatten(1) > 0
 
-def draw_batches(shards: Sequence[Shard], seed: int, device: torch.device) -> Iterator[Batch]:
-    """It never ends."""
-    source = Batches(shards, seed)
-    while True:
-        inputs, targets = source.draw(BATCH_SIZE)
-        yield Batch(*(torch.from_numpy(array).to(device) for array in (*inputs, *targets)))
+    def first(self, count: int) -> "Batch":
+        return Batch(*(tensor[:count] for tensor in self))
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(tensor.to(device, non_blocking=True) for tensor in self))
+
+
+def draw_batches(
+    shards: Sequence[Shard],
+    seed: int,
+    device: torch.device,
+    size: int = BATCH_SIZE,
+    threads: int = 1,
+) -> Iterator[Batch]:
+    """It never ends. The batches are in the processor's memory, ready to go to `device`."""
+
+    def draw(source: Batches) -> Batch:
+        tensors = map(torch.from_numpy, itertools.chain(*source.draw(size)))
+        return Batch(*(it.pin_memory() if device.type == "cuda" else it for it in tensors))
+
+    with ThreadPoolExecutor(threads) as executor:
+        sources = executor.map(lambda it: Batches(shards, seed ^ it << 24), range(threads))
+        coming = deque((source, executor.submit(draw, source)) for source in sources)
+        while True:
+            source, drawing = coming.popleft()
+            batch = drawing.result()
+            coming.append((source, executor.submit(draw, source)))
+            yield batch

@@ -2,9 +2,9 @@
 
 import argparse
 import math
-import os
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -13,9 +13,10 @@ from .. import Game, Shard, self_play
 from .._commands import PROGRAM
 from .._files import sole_writer
 from .._runs import RunError, count, run_command
+from .devices import Habits, choose_device, usable_cores
 from .files import load_network
-from .games import Games
-from .learner import Learner
+from .games import CpuEvaluator, Evaluator, Games
+from .learner import Learner, learner_for
 from .loop import Loop, Recipe
 from .model import GROUP_CHANNELS, Network
 from .ownership import check_outputs
@@ -27,8 +28,6 @@ SIZES = (
     "5:0.5,6:1,6x7:0.5,7x8:0.5,7x9:0.3,9x10:0.5,10x11:0.5,9x12:0.3,12x13:0.3,16:0.3"
 )
 NEW_SHAPE = (32, 4)
-# The games in a round, and those that advance together, by what evaluates them.
-KERNEL_GAMES, GPU_GAMES = (500, 1), (16_384, 4096)
 
 
 def sides(text: str) -> list[int]:
@@ -39,13 +38,6 @@ def sides(text: str) -> list[int]:
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return found
-
-
-def usable_cores() -> int:
-    """Under `taskset` or Slurm, that is fewer than the machine has."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def parser() -> argparse.ArgumentParser:
@@ -60,12 +52,17 @@ def parser() -> argparse.ArgumentParser:
     add("--channels", type=count, help="a multiple of 16; more than the network has widens it")
     add("--blocks", type=count, help="more than the network has deepens it")
     add("--sizes", default=SIZES, help="board sizes and their shares, as for toluene selfplay")
-    add("--games", type=count, help="games in a round; None is 500, or 16384 on a GPU")
-    add("--games-at-once", type=count, help="games that advance together; None is 4096 on a GPU")
+    add("--games", type=count, help="games in a round; None is 500, or 4096 on a GPU")
+    add(
+        "--games-at-once",
+        type=count,
+        help="games that advance together; None is 96 a thread on a GPU",
+    )
     add("--simulations", type=count, default=48, help="simulations for a full search")
     add("--proofs", type=int, default=0, help="solver positions a game, to learn cheap proofs")
     add("--borrow", type=Path, nargs="+", default=[], metavar="SHARD", help="train on these too")
     add("--reuse", type=float, nargs=2, default=(1, 4), help="least and most samples a position")
+    add("--window", type=count, help="most rounds to train on; None is 30, or 12 on a GPU")
     add("--rate-factor", type=float, default=1.0, help="multiplies the learning rate")
     add("--play-first", type=count, help="rounds before training; None is as many as --start needs")
     add("--rating-every", type=count, default=10, help="rounds from one rating match to the next")
@@ -89,7 +86,7 @@ def open_run(options: argparse.Namespace, device: torch.device) -> Run:
     else:
         shape = options.channels or NEW_SHAPE[0], options.blocks or NEW_SHAPE[1]
         network, samples = load_network(options.start) if options.start else (Network(*shape), 0)
-        run = Run(options.folder, Learner(network, samples, device))
+        run = Run(options.folder, learner_for(network, samples, device))
     check_outputs(run, saved, filter(None, [options.start, *options.borrow]))
     network = run.learner.average
     channels, blocks = options.channels or network.shape[0], options.blocks or network.shape[1]
@@ -100,27 +97,43 @@ def open_run(options: argparse.Namespace, device: torch.device) -> Run:
             "a network of {} channels and {} blocks cannot shrink".format(*network.shape)
         )
     if (channels, blocks) != network.shape:
-        run.learner = Learner(network.grown(channels, blocks), run.learner.samples, device)
+        run.learner = learner_for(network.grown(channels, blocks), run.learner.samples, device)
     return run
 
 
-def recipe_of(options: argparse.Namespace, device: torch.device) -> Recipe:
+def evaluator_of(
+    options: argparse.Namespace, learner: Learner, threads: int, games_at_once: int
+) -> Evaluator | None:
+    if learner.device.type == "cpu":
+        return CpuEvaluator() if options.torch_games else None
+    from .gpu.evaluator import GpuEvaluator
+
+    return GpuEvaluator(learner.network.shape, threads, math.ceil(games_at_once / threads))
+
+
+def recipe_of(options: argparse.Namespace, habits: Habits) -> Recipe:
+    """Its games have no evaluator yet."""
     program = PROGRAM
     if options.engine is not None:
         if (found := shutil.which(options.engine)) is None:
             raise RunError(f"cannot find the program '{options.engine}'; name it with --engine")
         program = [found]
-    # With no game to play, this only checks the flags.
-    self_play(options.sizes, 0, simulations=options.simulations, threads=options.cores)
-    has_gpu = device.type == "cuda"
-    usual_games, usual_at_once = GPU_GAMES if has_gpu else KERNEL_GAMES
     games = Games(
         sizes=options.sizes,
-        games=options.games or usual_games,
+        games=options.games or habits.games,
         simulations=options.simulations,
+        value_horizon=habits.value_horizon,
         proofs=max(options.proofs, 0),
-        games_at_once=options.games_at_once or usual_at_once,
-        device=device if has_gpu or options.torch_games else None,
+        games_at_once=options.games_at_once or habits.games_at_once,
+        evaluator=None,
+    )
+    # With no game to play, this only checks the flags.
+    self_play(
+        games.sizes,
+        0,
+        simulations=games.simulations,
+        threads=options.cores,
+        games_at_once=games.games_at_once,
     )
     return Recipe(
         games=games,
@@ -129,35 +142,30 @@ def recipe_of(options: argparse.Namespace, device: torch.device) -> Recipe:
         reuse=options.reuse,
         rate_factor=options.rate_factor,
         play_first=options.play_first,
-        cores=options.cores,
-        playing_cores=playing_cores(options.cores, device),
+        window_rounds=options.window or habits.window_rounds,
+        playing_threads=habits.playing_threads,
+        drawing_threads=habits.drawing_threads,
         rating_every=options.rating_every,
         seed=options.seed,
     )
 
 
-def training_cores(cores: int, device: torch.device) -> int:
-    return 1 if device.type == "cuda" else max(cores // 4, 1)
-
-
-def playing_cores(cores: int, device: torch.device) -> int:
-    """With few cores, training takes turns with the games, since it needs less than a whole one."""
-    return cores if cores < 4 else cores - training_cores(cores, device)
-
-
 def train(options: argparse.Namespace) -> None:
-    if options.device == "cuda" and not torch.cuda.is_available():
-        raise RunError("--device is cuda, but PyTorch finds no GPU")
-    device = torch.device(options.device or ("cuda" if torch.cuda.is_available() else "cpu"))
-    torch.set_num_threads(training_cores(options.cores, device))
+    device = choose_device(options.device)
+    habits = Habits.of(device, options.cores)
+    torch.set_num_threads(habits.training_threads)
     torch.manual_seed(options.seed)
-    recipe = recipe_of(options, device)
+    recipe = recipe_of(options, habits)
     with sole_writer(options.folder / "train.lock", "trainer"):
         run = open_run(options, device)
         if not run.rounds:
             # The checkpoint comes first, because it marks the other files as the run's own.
             run.save()
-        loop = Loop(run, recipe)
+        threads, at_once = habits.playing_threads[0], recipe.games.games_at_once
+        games = replace(
+            recipe.games, evaluator=evaluator_of(options, run.learner, threads, at_once)
+        )
+        loop = Loop(run, replace(recipe, games=games))
         loop.export()
         while (rounds_left := (options.rounds or math.inf) - len(run.rounds)) > 0:
             seconds_left = options.hours * 3600 - sum(done.seconds for done in run.rounds)

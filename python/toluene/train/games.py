@@ -1,32 +1,53 @@
 """A round's games. Their leaves are evaluated by the engine's kernels, or in batches by PyTorch."""
 
+import itertools
+import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from .. import Network, Shard, Stop, self_play
+from .. import Network as EngineNetwork
+from .. import Shard, Stop, self_play
 from .files import load_network
-from .learner import has_fast_bfloat16
+from .learner import cpu_autocast
+from .model import Network
+
+Floats = NDArray[np.float32]
 
 
-class TorchEvaluator:
-    """The `evaluate` of `toluene.self_play`, for the network in a file."""
+class Evaluator(Protocol):
+    """The `evaluate` of `toluene.self_play`, for the network that it loaded last."""
 
-    def __init__(self, network: Path, device: torch.device) -> None:
-        self.network = load_network(network)[0].to(device)
-        self.device = device
+    def load(self, network: Network) -> None: ...
+
+    def __call__(
+        self, planes: NDArray[np.uint8], groups: NDArray[np.int16], shapes: NDArray[np.int32]
+    ) -> tuple[Floats, Floats]: ...
+
+
+class CpuEvaluator:
+    """By PyTorch's own layers, which take one size at a time."""
+
+    def load(self, network: Network) -> None:
+        self.network = network
 
     @torch.inference_mode()
     def __call__(
-        self, planes: NDArray[np.uint8], groups: NDArray[np.int16]
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        inputs = (torch.from_numpy(array).to(self.device) for array in (planes, groups))
-        with torch.autocast(self.device.type, torch.bfloat16, has_fast_bfloat16(self.device)):
-            outputs = self.network(*inputs)
-        return outputs.value.sigmoid().cpu().numpy(), outputs.policy.cpu().numpy()
+        self, planes: NDArray[np.uint8], groups: NDArray[np.int16], shapes: NDArray[np.int32]
+    ) -> tuple[Floats, Floats]:
+        runs = [(len(list(same)), *shape) for shape, same in itertools.groupby(shapes.tolist())]
+        parts = (torch.from_numpy(it).split([*map(math.prod, runs)]) for it in (planes, groups))
+        with cpu_autocast():
+            outputs = [
+                self.network(some_planes.unflatten(0, run), some_groups.unflatten(0, run))
+                for run, some_planes, some_groups in zip(runs, *parts, strict=True)
+            ]
+        win_rates = torch.cat([it.value for it in outputs]).sigmoid()
+        return win_rates.numpy(), torch.cat([it.policy.flatten() for it in outputs]).numpy()
 
 
 @dataclass(frozen=True)
@@ -34,21 +55,25 @@ class Games:
     sizes: str
     games: int
     simulations: int
+    value_horizon: float | None
     proofs: int
     games_at_once: int
-    # Where PyTorch evaluates the leaves, or None for the engine's kernels.
-    device: torch.device | None
+    # None for the engine's kernels.
+    evaluator: Evaluator | None
 
     def play(self, network: Path, seed: int, threads: int, stop: Stop) -> Shard:
+        if self.evaluator:
+            self.evaluator.load(load_network(network)[0])
         return self_play(
             self.sizes,
             self.games,
-            network=Network(network),
+            network=EngineNetwork(network),
             simulations=self.simulations,
+            value_horizon=self.value_horizon,
             proofs=self.proofs,
             seed=seed,
             threads=threads,
             games_at_once=self.games_at_once,
-            evaluate=None if self.device is None else TorchEvaluator(network, self.device),
+            evaluate=self.evaluator,
             stop=stop,
         )

@@ -1,16 +1,21 @@
 """Gradient steps, and the running average of the weights that is exported."""
 
 import copy
+import math
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from .batches import Batch
-from .losses import LOSS_WEIGHTS, losses
+from .batches import BATCH_SIZE, Batch
+from .calibration import calibrate
+from .files import save_network
+from .losses import FROM_GAMES
 from .model import Network
 from .optimizer import Optimizer
+from .pairing import find_orders, reordered
 
 RATE = 0.01
 # The rate falls with the square root of the samples seen, counted in these.
@@ -19,15 +24,25 @@ WARM_UP_STEPS = 30
 # The average reaches back over this share of the steps so far, and at most these steps.
 AVERAGE_SHARE = 0.15
 MAX_AVERAGE_STEPS = 1500
+# Several batches make a step, so that a step mixes board sizes.
+BATCHES_PER_STEP = 4
+# Enough to meet every common board size.
+CALIBRATION_BATCHES = 40
+PAIRING_BATCHES = 8
 
 
-def has_fast_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+def cpu_autocast() -> torch.autocast:
+    """Computes in bfloat16 if the processor is fast at it."""
+    is_fast = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast("cpu", torch.bfloat16, is_fast)
 
 
 class Learner:
+    """On the processor. `learner_for` gives the one that suits a device."""
+
+    batch_size = BATCH_SIZE
+    objective = FROM_GAMES
+
     def __init__(self, network: Network, samples: int, device: torch.device) -> None:
         self.network = network.to(device)
         self.average = copy.deepcopy(self.network).requires_grad_(False)
@@ -38,23 +53,47 @@ class Learner:
         self.orders: list[list[int]] = []
         self.optimizer = Optimizer(self.network)
 
-    def step(self, batches: Sequence[Batch], rate_factor: float) -> Tensor:
+    def usual_rate(self) -> float:
+        """A larger batch has less noise, and allows a larger step."""
+        return RATE * math.sqrt(self.batch_size / BATCH_SIZE / (1 + self.samples / DECAY_SAMPLES))
+
+    def step(self, batches: Sequence[Batch], rate: float) -> Tensor:
         """One step on the batches together. Returns their losses before it."""
-        total = torch.zeros(len(LOSS_WEIGHTS), device=self.device)
-        for batch in batches:
-            with torch.autocast(self.device.type, torch.bfloat16, has_fast_bfloat16(self.device)):
-                outputs = self.network(batch.planes, batch.groups)
-            parts = losses(outputs, batch) / len(batches)
-            (parts @ parts.new_tensor(LOSS_WEIGHTS)).backward()
-            total += parts.detach()
-            self.samples += len(batch.values)
+        losses = self._add_gradients(batches)
+        self.samples += sum(len(batch.values) for batch in batches)
         self.steps += 1
-        rate = RATE * rate_factor / (1 + self.samples / DECAY_SAMPLES) ** 0.5
-        self.optimizer.step(rate * min(self.steps / WARM_UP_STEPS, 1))
+        self._descend(rate * min(self.steps / WARM_UP_STEPS, 1))
         share = 1 / min(1 + AVERAGE_SHARE * self.steps, MAX_AVERAGE_STEPS)
-        for mean, weight in zip(self.average.parameters(), self.network.parameters(), strict=True):
-            mean.lerp_(weight.detach(), share)
-        return total
+        with torch.no_grad():
+            torch._foreach_lerp_([*self.average.parameters()], [*self.network.parameters()], share)
+        return losses
+
+    def _add_gradients(self, batches: Sequence[Batch]) -> Tensor:
+        """Their size does not matter, since the optimiser takes only their direction."""
+        by_batch = []
+        for batch in batches:
+            with cpu_autocast():
+                outputs = self.network(batch.planes, batch.groups)
+            losses = self.objective.losses(outputs, batch)
+            self.objective.total(losses).backward()
+            by_batch.append(losses.detach())
+        self.optimizer.observe()
+        return torch.stack(by_batch).mean(0)
+
+    def _descend(self, rate: float) -> None:
+        self.optimizer.step(rate)
+
+    def prepare_export(self, batches: Sequence[Batch]) -> None:
+        """Fits the average to the engine's integers and kernels, by some recent batches."""
+        batches = [batch.first(BATCH_SIZE).to(self.device) for batch in batches]
+        calibrate(self.average, batches)
+        self.orders = find_orders(self.average, batches[-PAIRING_BATCHES:])
+
+    def export(self, path: Path) -> None:
+        save_network(reordered(self.average, self.orders), self.samples, path)
+
+    def has_diverged(self) -> bool:
+        return not all(weight.half().isfinite().all() for weight in self.average.parameters())
 
     def state(self) -> dict[str, Any]:
         return {
@@ -66,10 +105,18 @@ class Learner:
             "orders": self.orders,
         }
 
-    @classmethod
-    def from_state(cls, state: dict[str, Any], device: torch.device) -> "Learner":
-        learner = cls(Network(*state["shape"]), state["samples"], device)
+    @staticmethod
+    def from_state(state: dict[str, Any], device: torch.device) -> "Learner":
+        learner = learner_for(Network(*state["shape"]), state["samples"], device)
         learner.steps, learner.orders = state["steps"], state.get("orders", [])
         learner.network.load(state["network"])
         learner.average.load(state["average"])
         return learner
+
+
+def learner_for(network: Network, samples: int, device: torch.device) -> Learner:
+    if device.type == "cpu":
+        return Learner(network, samples, device)
+    from .gpu.learner import GpuLearner
+
+    return GpuLearner(network, samples, device)

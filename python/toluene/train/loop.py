@@ -13,21 +13,13 @@ import torch
 from .. import Shard, Stop
 from .._files import write_atomically
 from .._runs import RunError
-from .batches import BATCH_SIZE, Batch, draw_batches
-from .calibration import calibrate
-from .files import save_network
+from .batches import Batch, draw_batches
 from .games import Games
 from .history import Round, plot_elo, write_table
-from .pairing import find_orders, reordered
+from .learner import BATCHES_PER_STEP, CALIBRATION_BATCHES
 from .rating import Rating, Score
 from .run import Run
 from .window import Window
-
-# Several batches make a step, so that a step mixes board sizes.
-BATCHES_PER_STEP = 4
-# Enough to meet every common board size.
-CALIBRATION_BATCHES = 40
-PAIRING_BATCHES = 8
 
 
 def core_seconds() -> float:
@@ -46,9 +38,10 @@ class Recipe:
     rate_factor: float
     # The rounds before the first step, or None to let the window decide.
     play_first: int | None
-    # The cores in all, and those that play while the others train.
-    cores: int
-    playing_cores: int
+    window_rounds: int
+    # The threads that play in a round without training, and in one with it.
+    playing_threads: tuple[int, int]
+    drawing_threads: int
     rating_every: int
     seed: int
 
@@ -65,7 +58,7 @@ class Loop:
         run, number, started = self.run, len(self.run.rounds), time.monotonic()
         samples_before, core_seconds_before = run.learner.samples, core_seconds()
         window, stop = self._window(), Stop()
-        threads = self.recipe.playing_cores if window else self.recipe.cores
+        threads = self.recipe.playing_threads[window is not None]
         is_rated = is_last or number % self.recipe.rating_every == 0
         run.discard_unfinished_round()
         with ThreadPoolExecutor(1) as executor:
@@ -75,7 +68,7 @@ class Loop:
                 positions, score = playing.result()
             finally:
                 stop.set()
-        if not all(weight.half().isfinite().all() for weight in run.learner.average.parameters()):
+        if run.learner.has_diverged():
             raise RunError(f"round {number} diverged and is not saved; lower --rate-factor")
         best_elo = (run.rounds[run.anchor].elo or 0.0) if run.rounds else 0.0
         done = Round(
@@ -100,8 +93,7 @@ class Loop:
     def export(self) -> None:
         """Writes the files that follow from the checkpoint."""
         run = self.run
-        network = reordered(run.learner.average, run.learner.orders)
-        save_network(network, run.learner.samples, run.latest)
+        run.learner.export(run.latest)
         if run.rounds:
             write_table(run.rounds, run.table)
             if run.snapshot(run.anchor).exists():
@@ -114,7 +106,7 @@ class Loop:
         first = self.recipe.play_first
         if len(self.run.rounds) < (first or 1):
             return None
-        window = Window.of(self.run, first or 1)
+        window = Window.of(self.run, first or 1, self.recipe.window_rounds)
         return window if first or window.is_ready() else None
 
     def _seed(self, number: int) -> int:
@@ -127,6 +119,7 @@ class Loop:
         run, seed = self.run, self._seed(number)
         shard = self.recipe.games.play(run.latest, seed, threads, stop)
         shard.save(run.shard(number))
+        self._shards[number] = shard
         if not is_rated or stop.is_set():
             return len(shard), None
         challenger, holder = run.snapshot(number), run.snapshot(run.anchor)
@@ -140,23 +133,23 @@ class Loop:
     def _train(self, window: Window, playing: Future[tuple[int, Score | None]]) -> list[float]:
         """Returns the mean losses."""
         run, learner, recipe = self.run, self.run.learner, self.recipe
-        for past in self._shards.keys() - window.rounds:
-            del self._shards[past]
+        for past in range(window.rounds.start):
+            self._shards.pop(past, None)
         for past in set(window.rounds) - self._shards.keys():
             self._shards[past] = Shard.load(run.shard(past))
         shards = [*(self._shards[past] for past in window.rounds), *recipe.borrowed]
-        stream = draw_batches(shards, self._seed(len(run.rounds)), learner.device)
-        new_steps = run.rounds[-1].positions / (BATCH_SIZE * BATCHES_PER_STEP)
+        seed, size = self._seed(len(run.rounds)), learner.batch_size
+        stream = draw_batches(shards, seed, learner.device, size, recipe.drawing_threads)
+        new_steps = run.rounds[-1].positions / (size * BATCHES_PER_STEP)
         least, most = (max(int(reuse * new_steps), 1) for reuse in recipe.reuse)
         rate_factor = min(recipe.rate_factor, window.most_rate_factor())
         losses = []
         recent: deque[Batch] = deque(maxlen=CALIBRATION_BATCHES)
         for _ in range(most):
             batches = list(itertools.islice(stream, BATCHES_PER_STEP))
-            losses.append(learner.step(batches, rate_factor))
+            losses.append(learner.step(batches, rate_factor * learner.usual_rate()))
             recent.extend(batches)
             if playing.done() and (len(losses) >= least or playing.exception()):
                 break
-        calibrate(learner.average, recent)
-        learner.orders = find_orders(learner.average, list(recent)[-PAIRING_BATCHES:])
+        learner.prepare_export(recent)
         return torch.stack(losses).mean(0).tolist()

@@ -1,33 +1,47 @@
 """How far the network's outputs are from their targets, in nats."""
 
+from dataclasses import dataclass
+
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from .batches import Batch
-from .model import EMPTY_PLANE, Outputs
-
-# Of policy, value, action values and outlook.
-LOSS_WEIGHTS = (1.0, 3.0, 2.0, 4.0)
-# The share of the policy's loss that compares only the searched moves with each other. On a large
-# board those hold little of the policy, and the target only flattens the rest. A loss over all
-# moves then keeps the policy flat for ever.
-SEARCHED_SHARE = 0.8
+from .model import Outputs
 
 
-def losses(outputs: Outputs, batch: Batch) -> Tensor:
-    empty, searched = batch.planes[..., EMPTY_PLANE].flatten(1) > 0, batch.action_values >= 0
-    over_all, over_searched = (
-        policy_divergence(outputs.policy, batch.policy, moves) for moves in (empty, searched)
-    )
-    return torch.stack(
-        [
-            over_all.lerp(over_searched, SEARCHED_SHARE),
-            share_divergence(outputs.value, batch.values),
-            share_divergence(outputs.action_values, batch.action_values),
-            share_divergence(outputs.outlook, batch.outlook),
-        ]
-    )
+@dataclass(frozen=True)
+class Objective:
+    # Of policy, value, action values and outlook.
+    weights: tuple[float, float, float, float]
+    # The share of the policy's loss that compares only the searched moves with each other.
+    searched_share: float
+
+    def losses(self, outputs: Outputs, batch: Batch) -> Tensor:
+        over_all, over_searched = (
+            policy_divergence(outputs.policy, batch.policy, moves)
+            for moves in (batch.empty_cells(), batch.action_values >= 0)
+        )
+        return torch.stack(
+            [
+                over_all.lerp(over_searched, self.searched_share),
+                share_divergence(outputs.value, batch.values),
+                share_divergence(outputs.action_values, batch.action_values),
+                share_divergence(outputs.outlook, batch.outlook),
+            ]
+        )
+
+    def total(self, losses: Tensor) -> Tensor:
+        return torch.stack(
+            [it * weight for it, weight in zip(losses, self.weights, strict=True)]
+        ).sum()
+
+
+# On a large board the searched moves hold little of the policy, and the target only flattens the
+# rest. A loss over all moves then keeps the policy flat for ever.
+FROM_GAMES = Objective(weights=(1.0, 3.0, 2.0, 4.0), searched_share=0.8)
+# A teacher's targets have no noise, so the pupil's few weights go to what the search reads.
+FROM_TEACHER = Objective(weights=(1.0, 8.0, 2.0, 0.5), searched_share=0.0)
 
 
 def policy_divergence(logits: Tensor, targets: Tensor, moves: Tensor) -> Tensor:

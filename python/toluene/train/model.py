@@ -97,7 +97,10 @@ class Network(nn.Module):
         trunk = self.stem(planes / MAX_INPUT)
         for index, block in enumerate(self.blocks):
             trunk = block(trunk, groups[index % 2])
-        with torch.autocast(planes.device.type, enabled=False):
+        return self.heads(trunk)
+
+    def heads(self, trunk: Tensor) -> Outputs:
+        with torch.autocast(trunk.device.type, enabled=False):
             cells = trunk.relu().float()
             value = self.value(self.value_hidden(pool_board(cells)).relu())
             advantages = self.advantage(cells).flatten(1)

@@ -5,6 +5,9 @@ from zero, so such a step can push a channel below zero for good. Here it has on
 layer's outputs instead.
 """
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.linalg import solve_triangular
@@ -17,25 +20,29 @@ MOMENTUM = 0.9
 WEIGHT_DECAY = 0.01
 # This many times the inputs' mean variance is added to each, so that rare ones take no huge steps.
 DAMPING = 1.0
-# The inputs' second moments come from so many cells a step, and reach back over so many steps.
+# The inputs' second moments come from so many cells of a batch, and of so many batches.
 SAMPLED_CELLS = 256
-MOMENT_STEPS = 40
+OBSERVATIONS = 40
 # A step in a last layer moves the logits directly, so it is smaller.
 LAST_LAYER_SHARE = 0.3
 # The outlook's layer may start from nothing, beside a network that is trained and learns slowly.
 OUTLOOK_SHARE = 20.0
 
 
-def orthogonalised(matrix: Tensor) -> Tensor:
-    """Brings the singular values near 1, by Newton-Schulz iterations."""
-    matrix = matrix / matrix.norm().clamp_min(1e-12)
+Layer = HexConvolution | nn.Linear
+
+
+def orthogonalised(matrices: Tensor) -> Tensor:
+    """Brings the singular values of each near 1, by Newton-Schulz iterations."""
+    matrices = functional.normalize(matrices, dim=(1, 2))
     for _ in range(5):
-        gram = matrix @ matrix.T
-        matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
-    return matrix
+        gram = matrices @ matrices.mT
+        factor = gram.baddbmm(gram, gram, beta=-4.775, alpha=2.0315)
+        matrices = matrices.baddbmm(factor, matrices, beta=3.4445)
+    return matrices
 
 
-def sampled_inputs(layer: HexConvolution | nn.Linear, inputs: Tensor) -> Tensor:
+def sampled_inputs(layer: Layer, inputs: Tensor) -> Tensor:
     """Some of the vectors that the layer multiplied by its weights."""
     if isinstance(layer, nn.Linear):
         vectors = inputs.flatten(0, -2)
@@ -46,55 +53,60 @@ def sampled_inputs(layer: HexConvolution | nn.Linear, inputs: Tensor) -> Tensor:
     return padded[board, row + taps // 3, column + taps % 3].flatten(1).relu()
 
 
-def input_moments(layer: HexConvolution | nn.Linear, inputs: Tensor) -> Tensor:
+def input_moments(layer: Layer, inputs: Tensor) -> Tensor:
     """The second moments of some of those vectors, each with a 1 appended for the bias."""
     vectors = functional.pad(sampled_inputs(layer, inputs).float(), (0, 1), value=1)
     return vectors.T @ vectors / len(vectors)
 
 
 class LayerOptimizer:
-    """The bias counts as the weight of one more input, which is always 1."""
+    """Takes layers of one shape together. The bias is the weight of one more input, always 1."""
 
-    def __init__(self, layer: HexConvolution | nn.Linear, rate_share: float) -> None:
-        self.layer = layer
+    def __init__(self, layers: Sequence[Layer], rate_share: float) -> None:
         self.rate_share = rate_share
-        outputs, inputs = layer.weight.shape
-        self.momentum = layer.weight.new_zeros(outputs, inputs + 1)
-        self.moments = layer.weight.new_zeros(inputs + 1, inputs + 1)
-        self.steps = 0
-        layer.register_forward_pre_hook(self._keep_inputs)
+        self.weights: list[Tensor] = [layer.weight for layer in layers]
+        self.biases: list[Tensor] = [layer.bias for layer in layers if layer.bias is not None]
+        outputs, inputs = self.weights[0].shape
+        self.momentum = self.weights[0].new_zeros(len(layers), outputs, inputs + 1)
+        self.moments = self.momentum.new_zeros(len(layers), inputs + 1, inputs + 1)
+        # Multiplying the inputs by these matrices makes them uncorrelated, and of size 1.
+        self.whitening = torch.zeros_like(self.moments)
+        self.observations = 0
+        self.inputs = dict.fromkeys(layers, torch.empty(0))
+        for layer in layers:
+            layer.register_forward_pre_hook(self._keep_inputs)
 
-    def _keep_inputs(self, _layer: nn.Module, inputs: tuple[Tensor]) -> None:
-        self.inputs = inputs[0].detach()
+    def _keep_inputs(self, layer: Layer, inputs: tuple[Tensor]) -> None:
+        self.inputs[layer] = inputs[0].detach()
+
+    def observe(self) -> None:
+        self.observations += 1
+        moments = torch.stack([input_moments(*seen) for seen in self.inputs.items()])
+        self.moments.lerp_(moments, 1 / min(self.observations, OBSERVATIONS))
+        damped = self.moments.clone()
+        squares = damped.diagonal(0, 1, 2)[:, :-1]
+        squares += DAMPING * (squares - damped[:, -1, :-1] ** 2).mean(1, keepdim=True) + 1e-4
+        # A run that diverges is caught by its weights, so this need not raise.
+        root = torch.linalg.cholesky_ex(damped).L
+        identity = torch.eye(len(root[0]), device=root.device)
+        self.whitening.copy_(solve_triangular(root, identity, upper=False))
 
     @torch.no_grad()
-    def step(self, rate: float) -> None:
-        weight, bias = self.layer.weight, self.layer.bias
-        assert weight.grad is not None
-        bias_gradient = weight.new_zeros(len(weight)) if bias is None else bias.grad
-        assert bias_gradient is not None
-        gradient = torch.column_stack([weight.grad, bias_gradient])
+    def step(self, rate: Tensor | float) -> None:
+        gradient = functional.pad(gradients(self.weights), (0, 1))
+        if self.biases:
+            gradient[..., -1] = gradients(self.biases)
         self.momentum.lerp_(gradient, 1 - MOMENTUM)
-        root, direction = self._root_of_moments(), gradient.lerp(self.momentum, MOMENTUM)
-        whitened = solve_triangular(root.T, direction, upper=True, left=False)
-        change = solve_triangular(root, orthogonalised(whitened), upper=False, left=False)
-        rate *= self.rate_share
-        weight.mul_(1 - rate * WEIGHT_DECAY).sub_(change[:, :-1], alpha=rate)
-        if bias is not None:
-            bias.mul_(1 - rate * WEIGHT_DECAY).sub_(change[:, -1], alpha=rate)
+        whitened = gradient.lerp(self.momentum, MOMENTUM) @ self.whitening.mT
+        change = orthogonalised(whitened) @ self.whitening
+        for parameters, part in (self.weights, change[..., :-1]), (self.biases, change[..., -1]):
+            if parameters:
+                whole = (part + WEIGHT_DECAY * torch.stack(parameters)) * (rate * self.rate_share)
+                torch._foreach_sub_(parameters, whole.contiguous().unbind())
 
-    def _root_of_moments(self) -> Tensor:
-        """Dividing the inputs by this matrix makes them uncorrelated, and of size 1."""
-        self.steps += 1
-        self.moments.lerp_(
-            input_moments(self.layer, self.inputs), 1 / min(self.steps, MOMENT_STEPS)
-        )
-        variance = (self.moments.diagonal() - self.moments[-1] ** 2)[:-1].mean()
-        damped = self.moments.clone()
-        damped.diagonal()[:-1] += DAMPING * variance + 1e-4
-        # A run that diverges is caught by its weights, so this need not raise.
-        root: Tensor = torch.linalg.cholesky_ex(damped).L
-        return root
+
+def gradients(parameters: Sequence[Tensor]) -> Tensor:
+    return torch.stack([it.grad for it in parameters if it.grad is not None])
 
 
 class Optimizer:
@@ -106,13 +118,18 @@ class Optimizer:
         shares |= dict.fromkeys(
             [network.policy, network.advantage, network.value], LAST_LAYER_SHARE
         )
-        self.layers = [
-            LayerOptimizer(layer, shares.get(layer, 1.0))
-            for layer in network.modules()
-            if isinstance(layer, HexConvolution | nn.Linear)
-        ]
+        alike = defaultdict(list)
+        for layer in network.modules():
+            if isinstance(layer, Layer):
+                alike[shares.get(layer, 1.0), layer.weight.shape, layer.bias is None].append(layer)
+        self.parts = [LayerOptimizer(layers, share) for (share, *_), layers in alike.items()]
 
-    def step(self, rate: float) -> None:
-        for layer in self.layers:
-            layer.step(rate)
-        self.network.zero_grad()
+    def observe(self) -> None:
+        """Learns from the inputs that the layers had last. It must come before the first step."""
+        for part in self.parts:
+            part.observe()
+
+    def step(self, rate: Tensor | float) -> None:
+        for part in self.parts:
+            part.step(rate)
+        self.network.zero_grad(set_to_none=False)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from .run import Run
 
-# The window is this share of the rounds so far, within these bounds.
+# The window is this share of the rounds so far, and at least these.
 SHARE = 0.4
-MIN_ROUNDS, MAX_ROUNDS = 3, 30
+MIN_ROUNDS = 3
 # About how often a position was trained on, to count a start's samples as rounds.
 USUAL_REUSE = 4
 # The share of its window that a run collects before its first step.
@@ -25,11 +25,11 @@ class Window:
     fullness: float
 
     @classmethod
-    def of(cls, run: Run, least_rounds: int) -> "Window":
+    def of(cls, run: Run, least_rounds: int, most_rounds: int) -> "Window":
         played = len(run.rounds)
         inherited = run.learner.samples - sum(done.samples for done in run.rounds)
         earlier = inherited / (USUAL_REUSE * max(run.rounds[-1].positions, 1))
-        wanted = min(max(int(SHARE * (earlier + played)), least_rounds, MIN_ROUNDS), MAX_ROUNDS)
+        wanted = min(max(int(SHARE * (earlier + played)), least_rounds, MIN_ROUNDS), most_rounds)
         return cls(range(played)[-wanted:], min(played / wanted, 1) if inherited else 1)
 
     def is_ready(self) -> bool:

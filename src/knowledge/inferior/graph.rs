@@ -24,6 +24,9 @@ macro_rules! with_graph {
             63..=126 => {
                 $crate::knowledge::inferior::graph::Graph::<2, 128>::with($board, |$graph| $body)
             }
+            127..=190 => {
+                $crate::knowledge::inferior::graph::Graph::<3, 192>::with($board, |$graph| $body)
+            }
             _ => $crate::knowledge::inferior::graph::Graph::<6, 384>::with($board, |$graph| $body),
         }
     };
@@ -164,11 +167,16 @@ impl<const W: usize, const N: usize> Graph<W, N> {
             // keeps the places for that. The opponent's does so by taking one of the two, and
             // `parts` keeps those. If no pair is apart, `parts` keeps even the vertex itself.
             let (mut joins, mut parts) = (self.empty, self.empty);
-            for neighbour in around.iter() {
+            // The cells that touch it come first, because they mostly rule out every killer.
+            let beside = self.beside[vertex] - Bits::single(vertex);
+            for neighbour in beside.iter().chain((around - self.beside[vertex]).iter()) {
                 let apart = around - closed(neighbour);
                 let exempt = self.empty.only_if(apart.is_empty());
                 joins &= exempt | closed(neighbour);
                 parts &= exempt | Bits::single(neighbour) | apart.if_single();
+                if W > 1 && parts.is_empty() && joins == Bits::single(vertex) {
+                    break;
+                }
             }
             if parts.contains(vertex) {
                 return Liveness::Dead;

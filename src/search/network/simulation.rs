@@ -38,6 +38,11 @@ pub struct Leaf {
 }
 
 impl Leaf {
+    /// The size of the board as the network sees it.
+    pub fn size(&self) -> Size {
+        self.board.size().seen_by(self.mover)
+    }
+
     /// Evaluates the leaf alone, on this thread.
     pub fn evaluate<'a>(&self, network: &Network, inference: &'a mut Inference) -> &'a Evaluation {
         inference.evaluate(network, &self.board, self.mover, self.turned)

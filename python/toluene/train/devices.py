@@ -1,0 +1,64 @@
+"""What a run does by default on a processor and on a GPU, and how it shares the cores."""
+
+import os
+from dataclasses import dataclass
+
+import torch
+
+from .._runs import RunError
+
+# Each needs a stream to itself, and PyTorch has no more.
+MAX_GPU_THREADS = 32
+
+
+@dataclass(frozen=True)
+class Habits:
+    games: int
+    games_at_once: int
+    window_rounds: int
+    # None is the engine's own.
+    value_horizon: float | None
+    # The threads that play in a round without training, and in one with it.
+    playing_threads: tuple[int, int]
+    training_threads: int
+    drawing_threads: int
+
+    @classmethod
+    def of(cls, device: torch.device, cores: int) -> "Habits":
+        quarter = max(cores // 4, 1)
+        if device.type == "cuda":
+            # A thread sleeps while the GPU has its leaves, so there are more threads than cores.
+            threads = min(cores + quarter, MAX_GPU_THREADS)
+            return cls(
+                games=4096,
+                games_at_once=96 * threads,
+                window_rounds=12,
+                value_horizon=0.88,
+                playing_threads=(threads, threads),
+                training_threads=1,
+                drawing_threads=quarter,
+            )
+        # With few cores, training takes turns with the games, since it needs less than a whole one.
+        return cls(
+            games=500,
+            games_at_once=1,
+            window_rounds=30,
+            value_horizon=None,
+            playing_threads=(cores, cores if cores < 4 else cores - quarter),
+            training_threads=quarter,
+            drawing_threads=1,
+        )
+
+
+def usable_cores() -> int:
+    """Under `taskset` or Slurm, that is fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def choose_device(name: str | None) -> torch.device:
+    """Without a name, a GPU if there is one."""
+    if name == "cuda" and not torch.cuda.is_available():
+        raise RunError("--device is cuda, but PyTorch finds no GPU")
+    return torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
