@@ -16,7 +16,7 @@ def count(text: str) -> int:
     return int(text)
 
 
-def run_command(name: str, work: Callable[[], object]) -> None:
+def run_command(name: str, work: Callable[[], object], resumes: bool = True) -> None:
     """Does `work`, and ends with a message after an error, Ctrl-C, SIGTERM or SIGHUP."""
     for number in signal.Signals:
         # A signal that is ignored, as SIGHUP is under `nohup`, stays ignored.
@@ -27,4 +27,4 @@ def run_command(name: str, work: Callable[[], object]) -> None:
     except (OSError, RunError, ValueError) as error:
         sys.exit(f"{name}: {error}")
     except KeyboardInterrupt:
-        sys.exit(f"{name}: interrupted; the same command resumes")
+        sys.exit(f"{name}: interrupted" + ("; the same command resumes" if resumes else ""))

@@ -31,7 +31,7 @@ const USUAL_WEIGHT: usize = 5;
 /// ```
 pub struct Batches {
     shards: Vec<Arc<Shard>>,
-    by_size: BTreeMap<Size, Vec<Drawable>>,
+    by_size: Arc<BTreeMap<Size, Vec<Drawable>>>,
     inputs: Inputs,
     rng: Xoshiro256PlusPlus,
 }
@@ -78,6 +78,13 @@ impl Batches {
             }
         }
         let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Self { shards, by_size: by_size.into(), inputs: Inputs::new(), rng }
+    }
+
+    /// A source of other batches from the same shards, for another thread. It costs next to nothing.
+    pub fn fork(&mut self) -> Self {
+        let (shards, by_size) = (self.shards.clone(), self.by_size.clone());
+        let rng = Xoshiro256PlusPlus::from_rng(&mut self.rng);
         Self { shards, by_size, inputs: Inputs::new(), rng }
     }
 

@@ -53,8 +53,14 @@ pub struct Batches(selfplay::Batches);
 impl Batches {
     #[new]
     #[pyo3(signature = (shards, seed = 0))]
-    fn new(shards: Vec<Py<Shard>>, seed: u64) -> Self {
-        Self(selfplay::Batches::new(shards.iter().map(|it| it.get().0.clone()).collect(), seed))
+    fn new(py: Python<'_>, shards: Vec<Py<Shard>>, seed: u64) -> Self {
+        let shards = shards.into_iter().map(|it| it.get().0.clone()).collect();
+        Self(py.detach(|| selfplay::Batches::new(shards, seed)))
+    }
+
+    /// A source of other batches from the same shards, for another thread.
+    fn fork(&mut self) -> Self {
+        Self(self.0.fork())
     }
 
     /// The planes and groups of `count` positions of one size; and their values, policies,

@@ -49,7 +49,8 @@ def draw_batches(
         return Batch(*(it.pin_memory() if device.type == "cuda" else it for it in tensors))
 
     with ThreadPoolExecutor(threads) as executor:
-        sources = executor.map(lambda it: Batches(shards, seed ^ it << 24), range(threads))
+        first = Batches(shards, seed)
+        sources = [first, *(first.fork() for _ in range(threads - 1))]
         coming = deque((source, executor.submit(draw, source)) for source in sources)
         while True:
             source, drawing = coming.popleft()

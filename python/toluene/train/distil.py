@@ -58,15 +58,17 @@ def teaching(teacher: Network, device: torch.device) -> Callable[[Batch], Batch]
 def distil(
     pupils: Sequence[Learner], stream: Iterator[Batch], seconds: float, factor: float
 ) -> None:
-    """The rate falls evenly to nothing, and the pupils are then ready for export."""
+    """The rate falls evenly to nothing, and the sound pupils are then ready for export."""
     rates = [factor * pupil.usual_rate() for pupil in pupils]
     recent: deque[Batch] = deque(maxlen=CALIBRATION_BATCHES)
-    started, progress, reports, losses = monotonic(), 0.0, 0, []
+    started, progress, reports, losses = None, 0.0, 0, []
     while progress < 1:
         batches = list(itertools.islice(stream, BATCHES_PER_STEP))
         recent.extend(batches)
         steps = zip(pupils, rates, strict=True)
         losses.append(torch.stack([it.step(batches, rate * (1 - progress)) for it, rate in steps]))
+        # The first step compiles the kernels.
+        started = monotonic() if started is None else started
         progress = (monotonic() - started) / seconds
         if int(progress * REPORTS) > reports:
             means = torch.stack(losses).mean(0).tolist()
@@ -74,9 +76,8 @@ def distil(
             print(f"step {pupils[0].steps}: losses {figures}", flush=True)
             reports, losses = int(progress * REPORTS), []
     for pupil in pupils:
-        if pupil.has_diverged():
-            raise RunError("training diverged and nothing is saved; lower --rate-factor")
-        pupil.prepare_export(recent)
+        if not pupil.has_diverged():
+            pupil.prepare_export(recent)
 
 
 def minutes(text: str) -> float:
@@ -131,8 +132,11 @@ def run(options: argparse.Namespace) -> None:
     stream = draw_batches(shards, options.seed, device, pupils[0].batch_size, threads)
     distil(pupils, map(teach, stream), 60 * options.minutes, options.rate_factor)
     for pupil, path in zip(pupils, results, strict=True):
-        pupil.export(path)
+        if not pupil.has_diverged():
+            pupil.export(path)
+    if missing := [str(path) for path in results if not path.exists()]:
+        raise RunError(f"training diverged for {', '.join(missing)}; lower --rate-factor")
 
 
 def main() -> None:
-    run_command("toluene-distil", lambda: run(parser().parse_args()))
+    run_command("toluene-distil", lambda: run(parser().parse_args()), resumes=False)

@@ -48,6 +48,8 @@ class Learner:
         self.average = copy.deepcopy(self.network).requires_grad_(False)
         self.samples = samples
         self.steps = 0
+        # Those since the optimiser was made, which a checkpoint does not keep.
+        self.fresh_steps = 0
         self.device = device
         # The order in which the average's channels are exported.
         self.orders: list[list[int]] = []
@@ -62,7 +64,8 @@ class Learner:
         losses = self._add_gradients(batches)
         self.samples += sum(len(batch.values) for batch in batches)
         self.steps += 1
-        self._descend(rate * min(self.steps / WARM_UP_STEPS, 1))
+        self.fresh_steps += 1
+        self._descend(rate * min(self.fresh_steps / WARM_UP_STEPS, 1))
         share = 1 / min(1 + AVERAGE_SHARE * self.steps, MAX_AVERAGE_STEPS)
         with torch.no_grad():
             torch._foreach_lerp_([*self.average.parameters()], [*self.network.parameters()], share)

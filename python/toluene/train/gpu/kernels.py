@@ -127,19 +127,19 @@ def add_weight_gradients(
 ) -> None:
     """Adds what every so many rows of cells give to one tile of one tap's weights."""
     tap, tile, tiles = tl.program_id(0), tl.program_id(2), tl.cdiv(output_channels, output_tile)
-    channel = tile // tiles * input_tile + tl.arange(0, input_tile)
+    channel = (tile // tiles * input_tile + tl.arange(0, input_tile))[:, None]
     output = (tile % tiles * output_tile + tl.arange(0, output_tile))[None, :]
     cells, sums = tl.load(count), tl.zeros((input_tile, output_tile), tl.float32)
     for first in range(tl.program_id(1) * rows, cells, tl.num_programs(1) * rows):
         cell = first + tl.arange(0, rows)
         source, exists = neighbour(cell, tl.load(links + cell, cell < cells, 0), tap)
-        is_input = exists[:, None] & (channel < input_channels)
-        values = tl.load(inputs + source[:, None] * input_channels + channel, is_input, 0)
+        is_input = exists[None, :] & (channel < input_channels)
+        values = tl.load(inputs + source[None, :] * input_channels + channel, is_input, 0)
         is_output = (cell[:, None] < cells) & (output < output_channels)
         gradients = tl.load(by_output + cell[:, None] * output_channels + output, is_output, 0)
-        sums = tl.dot(tl.trans(tl.maximum(values, 0).to(tl.float16)), gradients, sums)
-    place = (output * TAPS + tap) * used_channels + channel[:, None]
-    is_weight = (channel[:, None] < used_channels) & (output < output_channels)
+        sums = tl.dot(tl.maximum(values, 0).to(tl.float16), gradients, sums)
+    place = (output * TAPS + tap) * used_channels + channel
+    is_weight = (channel < used_channels) & (output < output_channels)
     tl.atomic_add(by_weight + place, sums * scale, is_weight, sem="relaxed")
 
 

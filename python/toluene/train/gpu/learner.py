@@ -59,7 +59,7 @@ class GpuLearner(Learner):
     def _add_gradients(self, batches: Sequence[Batch]) -> Tensor:
         self.fused.refresh()
         losses = torch.stack([self._gradients(*batch).clone() for batch in batches]).mean(0)
-        if self.steps < FIRST_STEPS or self.steps % OBSERVING_EVERY == 0:
+        if self.fresh_steps < FIRST_STEPS or self.steps % OBSERVING_EVERY == 0:
             few = batches[0].first(OBSERVED_POSITIONS).to(self.device)
             with torch.no_grad():
                 self.network(few.planes, few.groups)
