@@ -15,6 +15,7 @@ mod frontier;
 mod judge;
 mod key;
 mod probe;
+mod published;
 mod store;
 #[cfg(test)]
 mod tests;

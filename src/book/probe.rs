@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::entry::BookEntry;
 use super::file::parse_row;
 use super::key::{Key, MAX_STONES};
-use super::{Book, BookError, Score, Worth};
+use super::{Book, BookError, Score, Worth, published};
 use crate::board::{Board, Color};
 
 /// Every file of `book/`. A test checks that none is missing, and that each is as we write it.
@@ -62,7 +62,12 @@ impl Source {
     /// The book's moves, best first. A first move has the value of the position after it.
     pub fn scores(&self, board: &Board, mover: Color) -> Vec<Score> {
         if board.occupied().is_empty() {
-            let score = |cell| Some(self.entry(&board.with(mover, cell), !mover)?.score_of(cell));
+            let score = |cell| {
+                let after = board.with(mover, cell);
+                let own = self.entry(&after, !mover)?.score_of(cell);
+                let reply = published::corrected(&Key::new(&after, !mover), !own.worth);
+                Some(Score { worth: !reply, ..own })
+            };
             let mut scores: Vec<_> = board.empty_cells().iter().filter_map(score).collect();
             scores.sort_by_key(Score::rank);
             return scores;
@@ -72,7 +77,8 @@ impl Source {
 
     /// The value of the position for `mover`, if it has an entry.
     pub fn worth(&self, board: &Board, mover: Color) -> Option<Worth> {
-        self.entry(board, mover).map(|entry| entry.worth())
+        let own = self.entry(board, mover)?.worth();
+        Some(published::corrected(&Key::new(board, mover), own))
     }
 
     /// Whether the position is proved lost for `mover`, either by its own entry or because the book

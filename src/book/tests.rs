@@ -99,7 +99,8 @@ fn every_file_is_shipped_as_we_write_it_and_each_line_is_found() {
         assert!(book.to_string() == *text, "{:?} is not as 'book merge' writes it", book.sizes());
         for (key, entry) in &book.entries {
             assert_eq!(Source::Shipped.scores(key.board(), Color::Black), entry.moves, "{key}");
-            assert_eq!(Source::Shipped.worth(key.board(), Color::Black), Some(entry.worth()));
+            let worth = published::corrected(key, entry.worth());
+            assert_eq!(Source::Shipped.worth(key.board(), Color::Black), Some(worth));
         }
     }
     assert_eq!(Source::Shipped.worth(&board("7", "a1 a2 a3", ""), Color::Black), None);
@@ -224,6 +225,42 @@ fn a_proof_replaces_an_estimate_and_may_not_meet_its_opposite() {
     assert!(matches!(Book::merged([won, book(root, lost)]), Err(BookError::Contradiction(_))));
     let refuted = BookEntry { moves: vec![score("e5", Worth::Loss, 0)], ..BookEntry::default() };
     assert!(!refuted.worth().is_proved());
+}
+
+#[test]
+fn a_published_result_turns_an_estimate_and_yields_to_a_proof() {
+    use Worth::{Estimate, Loss, Win};
+    // Black wins with b2, and loses with a3. Nothing is listed for c3.
+    for (first, reply, expected) in [
+        ("b2", Estimate(606), Estimate(606)),
+        ("h8", Estimate(606), Estimate(606)),
+        ("b2", Estimate(300), Estimate(700)),
+        ("b2", Estimate(500), Estimate(501)),
+        ("b2", Estimate(1000), Estimate(1000)),
+        ("b2", Win, Loss),
+        ("a3", Estimate(400), Estimate(400)),
+        ("a3", Estimate(700), Estimate(300)),
+        ("a3", Loss, Win),
+        ("c3", Estimate(606), Estimate(394)),
+    ] {
+        // The value comes from deeper in the book, as it does when a book has grown.
+        let root = opening("9", first);
+        let valued = |worth| BookEntry {
+            lost: worth == Loss,
+            hard: false,
+            moves: Vec::from_iter((worth != Loss).then(|| score("d4", worth, 9000))),
+        };
+        let grown = if reply == Loss { (root, Loss) } else { (after(root, "e5"), !reply) };
+        let books = [(root, entry(&[("e5", 450)])), (grown.0, valued(grown.1))];
+        let book = Book::merged(books.map(|row| Book { entries: [row].into() })).unwrap();
+        assert_eq!(book.claims().is_empty(), !reply.is_proved(), "{first}");
+        let (source, empty) = (Source::from(book), board("9", "", ""));
+        let played = board("9", first, "");
+        assert_eq!(source.worth(&played, Color::White), Some(!expected), "{first}");
+        assert_eq!(source.worth(&played.transposed(), Color::Black), Some(!expected), "{first}");
+        assert_eq!(source.is_lost(&played, Color::White), expected == Win, "{first}");
+        assert_eq!(source.scores(&empty, Color::Black)[0].worth, expected, "{first}");
+    }
 }
 
 #[test]

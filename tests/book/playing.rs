@@ -49,6 +49,29 @@ fn the_responder_swaps_exactly_the_winning_first_moves() {
     }
 }
 
+/// `X` is a first move that wins. The thirteen hardest are Pawlewicz and Hayward's results. The rest
+/// are the book's own estimates, which a rebuild must not change unnoticed.
+#[test]
+fn the_responder_swaps_the_winning_first_moves_on_9x9() {
+    let winning = [
+        "........X",
+        "XXX....XX",
+        ".XXXXXXX.",
+        "XXXXXXXXX",
+        "XXXXXXXXX",
+        "XXXXXXXXX",
+        ".XXXXXXX.",
+        "XX....XXX",
+        "X........",
+    ];
+    let (mut engine, size) = (engine(1, &[SWAP]), Size::square(9).unwrap());
+    for first in size.cells() {
+        let wins = winning[first.row()].as_bytes()[first.column()] == b'X';
+        let decision = choose(&mut engine, &opened(size, first.into()));
+        assert_eq!(decision.action.is_swap(), wins, "{first}");
+    }
+}
+
 #[test]
 fn on_every_larger_board_the_swap_is_decided_at_once_and_the_opening_is_near_even() {
     let mut engine = engine(1, &[SWAP]);
