@@ -69,10 +69,12 @@ fn solve_one(case: &Case, args: &Args) -> anyhow::Result<()> {
     let certificate = args.solver.certificate.as_deref();
     certificate.map(|path| runner.check_output(path, args.position.file())).transpose()?;
     let outcome = runner.solve(case);
-    if let Some(path) = certificate {
-        runner.certify(&outcome, path);
-    }
-    args.conclude(&runner, (json!(outcome), &outcome.text()), outcome.is_complete())
+    // The result comes first, because a certificate can take longer and may run out of memory.
+    let concluded =
+        args.conclude(&runner, (json!(outcome), &outcome.text()), outcome.is_complete());
+    let Some(path) = certificate else { return concluded };
+    runner.certify(&outcome, path);
+    concluded.and(runner.checkpoint()).and(runner.ensure_certified())
 }
 
 impl Args {
@@ -89,7 +91,7 @@ impl Args {
         }
         saved.and(self.print(&object, text))?;
         ensure!(is_complete, "out of {}{}", runner.limit_met(), runner.advice());
-        runner.ensure_certified()
+        Ok(())
     }
 
     fn print(&self, result: &impl Serialize, text: &str) -> anyhow::Result<()> {

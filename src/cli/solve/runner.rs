@@ -1,11 +1,11 @@
 //! A solver that is set up from flags, shows its progress and stops at Ctrl-C.
 
-use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use tempfile::TempDir;
 
 use super::outcome::Outcome;
@@ -152,30 +152,42 @@ impl<'a> Runner<'a> {
     }
 
     /// Writes the certificate of a position that is solved, with what is left of the limits. A
-    /// failure is reported by [`Runner::ensure_certified`], after the results.
+    /// failure, even a panic, is reported by [`Runner::ensure_certified`], after the results.
     pub fn certify(&mut self, outcome: &Outcome, path: &Path) {
-        if outcome.solution.winner.is_none() {
-            return;
+        if outcome.solution.winner.is_some()
+            && let Err(error) = self.write_certificate(outcome, path)
+        {
+            self.failures.push(format!("{}: {error}", outputs::cannot_write(path)));
         }
+    }
+
+    fn write_certificate(&mut self, outcome: &Outcome, path: &Path) -> anyhow::Result<()> {
         let mut meter = Meter::spinner(self.flags.quiet);
         meter.show(|_| format!("writing {}", path.display()));
         let time = self.time.saturating_sub(Duration::from_secs_f64(outcome.seconds()));
         let nodes = self.flags.nodes.unwrap_or(u64::MAX).saturating_sub(outcome.nodes());
         let request = SolveRequest::new().stop_on(&self.interrupt).time(time).nodes(nodes);
-        let text = self.solver.certify(&outcome.case.board, outcome.case.mover, request);
-        let written = text.map_err(io::Error::other);
-        if let Err(error) = written.and_then(|text| write_as(FileKind::Certificate, path, text)) {
-            self.failures.push(format!("{}: {error}", outputs::cannot_write(path)));
-        }
+        let (Case { board, mover, .. }, winner) = (&outcome.case, outcome.solution.winner);
+        let derive = || self.solver.certify_with(board, *mover, winner, request);
+        let Ok(text) = catch_unwind(AssertUnwindSafe(derive)) else {
+            self.solver.recover();
+            bail!("a bug stopped the derivation, so the result is not confirmed");
+        };
+        Ok(write_as(FileKind::Certificate, path, text?)?)
     }
 
     pub fn is_interrupted(&self) -> bool {
         self.interrupt.is_raised()
     }
 
+    /// Saves the database, if there is one.
+    pub fn checkpoint(&self) -> anyhow::Result<()> {
+        Ok(self.database.as_deref().map_or(Ok(()), Database::checkpoint)?)
+    }
+
     /// Saves the proofs. It fails if that fails, or if the work was interrupted.
     pub fn finish(&self) -> anyhow::Result<()> {
-        self.database.as_deref().map(Database::checkpoint).transpose()?;
+        self.checkpoint()?;
         if let (Some((database, _)), Some(path)) = (&self.top_proofs, &self.flags.top_proofs) {
             database.export(path)?;
         }
@@ -220,4 +232,32 @@ fn describe(case: &Case, progress: &Progress, earlier_nodes: u64, seconds: u64) 
         line.join(" ")
     );
     text.trim_matches([' ', ';']).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+    use crate::board::Color;
+
+    #[test]
+    fn a_panic_over_one_certificate_is_an_error_and_spares_the_next() {
+        let words = ["solve", "--quiet", "--threads", "1", "--certificate", "proofs"];
+        let matches = SolverFlags::augment_args(Command::new("solve")).get_matches_from(words);
+        let flags = SolverFlags::from_arg_matches(&matches).unwrap();
+        let (mut runner, folder) = (Runner::new(&flags).unwrap(), tempfile::tempdir().unwrap());
+        let case = Case::opening("5".parse().unwrap(), "c3".parse().unwrap());
+        let [bad, good] = ["bad", "good"].map(|name| folder.path().join(name));
+
+        let mut false_outcome = runner.solve(&case);
+        false_outcome.solution.winner = Some(Color::White);
+        runner.certify(&false_outcome, &bad);
+        let outcome = runner.solve(&case);
+        runner.certify(&outcome, &good);
+
+        assert!(!bad.exists() && good.exists());
+        let error = runner.ensure_certified().unwrap_err().to_string();
+        assert!(error.contains("not confirmed") && error.lines().count() == 1, "{error}");
+    }
 }

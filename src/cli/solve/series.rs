@@ -39,14 +39,14 @@ impl Series {
                 break;
             }
             let outcome = runner.solve(case);
-            if let Some(path) = certificates.get(index) {
-                runner.certify(&outcome, path);
-            }
             if !args.json
                 && let Err(error) = writeln!(io::stdout(), "{}", outcome.row(name_width.min(40)))
             {
                 runner.finish()?;
                 return Err(error.into());
+            }
+            if let Some(path) = certificates.get(index) {
+                runner.certify(&outcome, path);
             }
             rows.push(outcome);
         }
@@ -117,5 +117,6 @@ pub fn map_openings(size: Size, args: &Args) -> anyhow::Result<()> {
     {
         object[key] = strings(cells).into();
     }
-    args.conclude(&runner, (object, &text), series.unsolved == 0)
+    args.conclude(&runner, (object, &text), series.unsolved == 0)?;
+    runner.ensure_certified()
 }

@@ -83,13 +83,19 @@ impl<'a, 'r> Call<'a, 'r> {
         proof
     }
 
-    /// Solves the position on every thread, and then writes its certificate on this one.
-    pub fn certify(mut self) -> Result<String, CertifyError> {
-        let root = Position::root(self.dfpn.inferior(), &self.board, self.mover);
-        let winner = self.solve(&root).ok_or(CertifyError::Stopped)?.winner();
+    /// Writes the certificate that `winner` wins, on this thread, and has the checker read it.
+    pub fn certify(self, winner: Color) -> Result<String, CertifyError> {
         let Self { dfpn, workspaces, board, mover, control, last_node, .. } = self;
         let guide = Guide { dfpn, workspace: &mut workspaces[0], last_node, stop: &control };
-        certificate::write(guide, (&board, mover), winner)
+        let text = certificate::write(guide, (&board, mover), winner)?;
+        let proved = toluene_checker::check(text.as_bytes()).expect("the derivation is sound");
+        let [black, white] = Color::BOTH.map(|color| board.stones(color).to_string());
+        let size = [board.size().width(), board.size().height()];
+        assert_eq!(
+            (proved.size, proved.black, proved.white, proved.to_move, proved.winner),
+            (size, black, white, mover.to_string(), winner.to_string())
+        );
+        Ok(text)
     }
 }
 

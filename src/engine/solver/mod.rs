@@ -149,20 +149,34 @@ impl Solver {
         mover: Color,
         request: SolveRequest<'_>,
     ) -> Result<String, CertifyError> {
+        self.certify_with(board, mover, None, request)
+    }
+
+    /// The same as [`Solver::certify`], without the solve if the `winner` is known. It panics if
+    /// that winner is wrong.
+    pub(crate) fn certify_with(
+        &mut self,
+        board: &Board,
+        mover: Color,
+        winner: Option<Color>,
+        request: SolveRequest<'_>,
+    ) -> Result<String, CertifyError> {
         if by_pairing(board, mover).is_some() {
             return Err(CertifyError::Pairing);
         }
         self.keep_to_certifiable_fills();
         let (dfpn, workspaces) = self.lend(self.params.threads as usize);
-        let text = Call::new(dfpn, workspaces, (board, mover), request).certify()?;
-        let proved = toluene_checker::check(text.as_bytes()).expect("the derivation is sound");
-        let [black, white] = Color::BOTH.map(|color| board.stones(color).to_string());
-        let size = [board.size().width(), board.size().height()];
-        assert_eq!(
-            (proved.size, proved.black, proved.white, proved.to_move),
-            (size, black, white, mover.to_string())
-        );
-        Ok(text)
+        let mut call = Call::new(dfpn, workspaces, (board, mover), request);
+        let solve = || Some(call.solve(&Position::root(dfpn.inferior(), board, mover))?.winner());
+        let winner = winner.or_else(solve).ok_or(CertifyError::Stopped)?;
+        call.certify(winner)
+    }
+
+    /// Drops all that a panic may have left half done.
+    #[cfg(feature = "cli")]
+    pub(crate) fn recover(&mut self) {
+        self.clear();
+        self.workspaces.clear();
     }
 
     /// Lets [`Solver::certify`] use what is solved from now on.
