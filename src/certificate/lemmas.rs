@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::local::Holding;
 use super::steps::{Id, Steps};
 use crate::board::{Cell, CellSet};
-use crate::solver::{Position, digest};
+use crate::solver::{Digest, Position};
 
 /// The newest links, which are tried on every position.
 const RECENT: usize = 1 << 15;
@@ -30,8 +30,8 @@ impl Fit {
 
 #[derive(Default)]
 pub struct Lemmas {
-    /// The digests of each link's stones, and of all its cells.
-    digests: Vec<[u128; 2]>,
+    /// The links' digests, kept apart so that they are quick to scan.
+    digests: Vec<Digest>,
     links: Vec<Id>,
     /// Every link, by the solver's key of the position that it was made for.
     by_position: HashMap<u128, Id>,
@@ -39,8 +39,7 @@ pub struct Lemmas {
 
 impl Lemmas {
     pub fn learn(&mut self, steps: &Steps, position: &Position, link: Id) {
-        let Holding { stones, carrier } = steps.holding(link);
-        self.digests.push([stones, stones | carrier].map(|it| digest(steps.view.size, it)));
+        self.digests.push(digest(steps, steps.holding(link)));
         self.links.push(link);
         self.by_position.insert(position.key, link);
     }
@@ -58,13 +57,13 @@ impl Lemmas {
     }
 
     pub fn fitting(&self, steps: &Steps, position: Holding) -> Vec<Fit> {
-        let [lacking, blocked] = [position.stones, position.stones | position.carrier]
-            .map(|cells| !digest(steps.view.size, cells));
-        let first = self.links.len().saturating_sub(RECENT);
-        let may_fit = |([stones, cells], _): &(&[u128; 2], _)| {
-            cells & blocked == 0 && (stones & lacking).count_ones() <= 1
-        };
-        let recent = self.digests[first..].iter().zip(&self.links[first..]).filter(may_fit);
-        recent.filter_map(|(_, &link)| Fit::of(steps, link, position)).collect()
+        let (offered, first) = (digest(steps, position), self.links.len().saturating_sub(RECENT));
+        let recent = self.digests[first..].iter().zip(&self.links[first..]);
+        let likely = recent.filter(|(needed, _)| needed.may_fit_with_one_more_stone(offered));
+        likely.filter_map(|(_, &link)| Fit::of(steps, link, position)).collect()
     }
+}
+
+fn digest(steps: &Steps, Holding { stones, carrier }: Holding) -> Digest {
+    Digest::new(steps.view.size, stones, stones | carrier)
 }

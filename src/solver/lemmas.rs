@@ -7,13 +7,10 @@
 
 use parking_lot::RwLock;
 
+use super::digest::Digest;
 use super::entry::{Entry, Side};
 use super::position::Position;
 use crate::board::{Board, Cell, CellSet, Color, Size};
-
-/// The first 128 cells of a set. Comparing only these rules out nearly every lemma in a few
-/// instructions.
-type Digest = u128;
 
 #[derive(Clone, Copy)]
 struct Lemma {
@@ -27,8 +24,8 @@ struct Lemma {
 /// One winner's lemmas. A new one replaces the oldest.
 #[derive(Default)]
 struct RecentLemmas {
-    /// The digests of each lemma's stones and carrier, kept apart so that they are quick to scan.
-    digests: Vec<[Digest; 2]>,
+    /// The lemmas' digests, kept apart so that they are quick to scan.
+    digests: Vec<Digest>,
     lemmas: Vec<Lemma>,
     added: usize,
 }
@@ -42,16 +39,14 @@ impl Lemmas {
         let Some(winner) = position.winner(entry) else { return };
         let (board, carrier, key) = (&position.board, entry.carrier, entry.winning_move());
         let (size, stones) = (board.size(), linking_stones(board, winner, carrier));
-        let (lemma, digests) = (
-            Lemma { size, stones, carrier, key },
-            [stones, carrier].map(|cells| digest(size, cells)),
-        );
+        let (lemma, digest) =
+            (Lemma { size, stones, carrier, key }, Digest::new(size, stones, carrier));
         let recent = &mut *self.0[winner].write();
         if recent.lemmas.len() < capacity {
             recent.lemmas.push(lemma);
-            recent.digests.push(digests);
+            recent.digests.push(digest);
         } else if let Some(oldest) = recent.added.checked_rem(recent.lemmas.len()) {
-            (recent.lemmas[oldest], recent.digests[oldest]) = (lemma, digests);
+            (recent.lemmas[oldest], recent.digests[oldest]) = (lemma, digest);
         }
         recent.added += 1;
     }
@@ -87,10 +82,10 @@ impl Lemmas {
         mut visit: impl FnMut(CellSet, Option<Cell>),
     ) {
         let (size, own, enemy) = (board.size(), board.stones(winner), board.stones(!winner));
-        let (not_own, blocked) = (!digest(size, own), digest(size, enemy));
+        let offered = Digest::new(size, own, size.cells() - enemy);
         let recent = self.0[winner].read();
-        for ([stones, carrier], lemma) in recent.digests.iter().zip(&recent.lemmas) {
-            if stones & not_own | carrier & blocked == 0
+        for (digest, lemma) in recent.digests.iter().zip(&recent.lemmas) {
+            if digest.may_fit(offered)
                 && lemma.size == size
                 && lemma.stones.is_subset(own)
                 && !lemma.carrier.intersects(enemy)
@@ -99,12 +94,6 @@ impl Lemmas {
             }
         }
     }
-}
-
-pub fn digest(size: Size, cells: CellSet) -> Digest {
-    let rows = (0..size.height())
-        .map(|row| Digest::from(cells.row_bits(row)).unbounded_shl((row * size.width()) as u32));
-    rows.fold(0, |digest, row| digest | row)
 }
 
 /// The winner's stones that the proof needs, given that the loser may have every empty cell outside

@@ -29,6 +29,7 @@
 
 mod descent;
 mod dfpn;
+mod digest;
 mod entry;
 mod inspect;
 mod leaf;
@@ -46,8 +47,8 @@ mod tests;
 
 pub(crate) use descent::Descent;
 pub(crate) use dfpn::Dfpn;
+pub(crate) use digest::Digest;
 pub use inspect::MoveStatus;
-pub(crate) use lemmas::digest;
 pub(crate) use params::{DfpnParams, MoveOrder};
 pub(crate) use position::Position;
 pub(crate) use searched::SearchedPosition;
