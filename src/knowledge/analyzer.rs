@@ -69,15 +69,25 @@ impl Analyzer {
     /// Analyses a board that is already filled to a fixed point, with [`Effort::Quick`]. It fills
     /// nothing more. Returns None if `stop` ended the work.
     pub fn analyze(&mut self, fill: &FillIn, mover: Color, stop: &dyn Stop) -> Option<Analysis> {
-        self.analyze_with(fill, mover, &[!mover, mover], stop)
+        self.analyze_quickly(fill, mover, &[!mover, mover], stop)
     }
 
-    /// Like [`Self::analyze`], but builds only the connections of `colors`, in that order.
+    /// Like [`Self::analyze`], but builds only the connections of `color`, or none.
     ///
-    /// The verdict is true whichever colours are given. A colour that is left out keeps the
+    /// The verdict is true whichever colour is given. A colour that is left out keeps the
     /// connections of some earlier position, so neither they nor the resistances may be read
     /// afterwards.
     pub fn analyze_with(
+        &mut self,
+        fill: &FillIn,
+        mover: Color,
+        color: Option<Color>,
+        stop: &dyn Stop,
+    ) -> Option<Analysis> {
+        self.analyze_quickly(fill, mover, color.as_slice(), stop)
+    }
+
+    fn analyze_quickly(
         &mut self,
         fill: &FillIn,
         mover: Color,

@@ -161,7 +161,7 @@ fn one_sided_verdicts_agree_with_plain_exhaustive_search() {
         let reference = &mut |board: &Board, mover| plain.winner(board, mover);
         analyzer.inferior().fill(&mut fill, board.size().cells(), FillKind::All);
         for mover in Color::BOTH {
-            let analysis = analyzer.analyze_with(&fill, mover, &[color], &control).unwrap();
+            let analysis = analyzer.analyze_with(&fill, mover, Some(color), &control).unwrap();
             open += u64::from(check_analysis(&analyzer, reference, &board, mover, &analysis));
         }
     }

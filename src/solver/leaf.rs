@@ -40,8 +40,7 @@ impl Dfpn {
             .then(|| inference.evaluate(&self.network, &position.board, mover, false));
         let analysis = match evaluation {
             Some(evaluation) => {
-                let colors = likely_winners(mover, evaluation.win_rate);
-                analyzer.analyze_with(&fill, mover, colors, stop)
+                analyzer.analyze_with(&fill, mover, likely_winner(mover, evaluation.win_rate), stop)
             }
             None => analyzer.analyze(&fill, mover, stop),
         }?;
@@ -74,13 +73,9 @@ impl Dfpn {
     }
 }
 
-/// The colours whose connections are worth building. A proof uses only the winner's connections, so
+/// The colour whose connections are worth building. A proof uses only the winner's connections, so
 /// the likely loser's are skipped. A wrong guess costs nodes, and never the result.
-fn likely_winners(mover: Color, win_rate: f32) -> &'static [Color] {
+fn likely_winner(mover: Color, win_rate: f32) -> Option<Color> {
     let likelier = if win_rate < DISTANT_WIN.start { !mover } else { mover };
-    match likelier {
-        _ if DISTANT_WIN.contains(&win_rate) => &[],
-        Color::Black => &[Color::Black],
-        Color::White => &[Color::White],
-    }
+    (!DISTANT_WIN.contains(&win_rate)).then_some(likelier)
 }
