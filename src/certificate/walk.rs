@@ -63,11 +63,11 @@ impl<'a> Walk<'a> {
         } else if stem.is_empty() {
             return Ok(None);
         }
-        let stones = place.stones() | stem | place.apex().into();
-        let board =
-            Board::new(size).with(winner, stones).with(!winner, cells - stones - place.carrier());
+        let (apex, carrier) = place.apex_and_carrier();
+        let stones = place.stones() | stem | apex.into();
+        let board = Board::new(size).with(winner, stones).with(!winner, cells - stones - carrier);
         let mut ends = End::EDGES;
-        ends[1 - place.edge()] = End::Cell(place.apex());
+        ends[1 - place.edge()] = End::Cell(apex);
         let goal = &mut self.goal(ends, stem, place.template());
         let link = self.defend(goal, &board)?.link;
         self.templates.insert(place, link);
@@ -132,23 +132,25 @@ impl<'a> Walk<'a> {
         mut threats: Vec<Fit>,
     ) -> Result<Id, CertifyError> {
         let (board, holding) = (&filled.board, self.holding(goal, &filled.board));
-        let weak = |threats: &[Fit]| threats.iter().fold(holding.carrier, |all, it| all & it.cells);
-        if !weak(&threats).is_empty() {
-            self.connect(goal, board, weak(&threats), &mut threats)?;
+        let stop_all = |fits: &[Fit]| fits.iter().fold(holding.carrier, |all, it| all & it.cells);
+        let mut weak = stop_all(&threats);
+        if !weak.is_empty() {
+            self.connect(goal, board, weak, &mut threats)?;
+            weak = stop_all(&threats);
         }
         let is_symmetric = goal.stem.is_empty() && board.rotated() == *board;
         let mut moves = Vec::new();
-        while !weak(&threats).is_empty() && threats.iter().all(|fit| fit.key.is_some()) {
-            moves.retain(|&cell| weak(&threats).contains(cell));
+        while !weak.is_empty() && threats.iter().all(|fit| fit.key.is_some()) {
+            moves.retain(|&cell| weak.contains(cell));
             if moves.is_empty() {
-                moves = self.next_moves(filled, weak(&threats));
+                moves = self.next_moves(filled, weak);
             }
             let after = board.with(!self.winner(), moves.pop().expect("a cell is weak"));
             let fit = self.attack(goal, &after)?;
-            threats.push(fit);
-            if is_symmetric {
-                let turned = self.steps.turn(fit.link);
-                threats.push(self.fit(goal, turned, board));
+            let turned = is_symmetric.then(|| self.steps.turn(fit.link));
+            for fit in [fit].into_iter().chain(turned.map(|link| self.fit(goal, link, board))) {
+                weak &= fit.cells;
+                threats.push(fit);
             }
         }
         if let Some(full) = smallest(threats.iter().filter(|fit| fit.key.is_none())) {
@@ -158,7 +160,7 @@ impl<'a> Walk<'a> {
         threats.sort_by_key(|fit| fit.cells.len());
         for index in (0..threats.len()).rev() {
             let fit = threats.remove(index);
-            if threats.is_empty() || !weak(&threats).is_empty() {
+            if threats.is_empty() || !stop_all(&threats).is_empty() {
                 threats.insert(index, fit);
             }
         }

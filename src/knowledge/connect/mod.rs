@@ -179,8 +179,9 @@ impl Connections {
         }
         seeds.captured.extend(inferior.captures(board, *color).map(|(_, cells)| cells));
         templates::each_match(self.templates, board, *color, |place| {
-            if let Some(point) = points.at(place.apex()) {
-                seeds.templates.push((point, edges[place.edge()], place.carrier() & empty, place));
+            let (apex, carrier) = place.apex_and_carrier();
+            if let Some(point) = points.at(apex) {
+                seeds.templates.push((point, edges[place.edge()], carrier & empty, place));
             }
         });
     }

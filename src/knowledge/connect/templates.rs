@@ -173,13 +173,14 @@ impl Placement {
         self.cell(TEMPLATES[self.template()].apex)
     }
 
+    pub fn apex_and_carrier(self) -> (Cell, CellSet) {
+        let template = &TEMPLATES[self.template()];
+        (self.cell(template.apex), self.cells(&template.carrier))
+    }
+
     /// The other own stones that it asks for.
     pub fn stones(self) -> CellSet {
         self.cells(&TEMPLATES[self.template()].stones)
-    }
-
-    pub fn carrier(self) -> CellSet {
-        self.cells(&TEMPLATES[self.template()].carrier)
     }
 
     /// The straight line from the apex to the far edge. It touches no cell of the template that the

@@ -128,8 +128,9 @@ fn templates_match_in_every_orientation() {
     let matches = |board: &Board, color, image: &dyn Fn(Cell) -> Cell| {
         let mut found = Vec::new();
         templates::each_match(TEMPLATES.len(), board, color, |place| {
-            assert_eq!(place.turned().carrier(), board.size().rotate_set(place.carrier()));
-            found.push((image(place.apex()), place.carrier().map(image)));
+            let (apex, carrier) = place.apex_and_carrier();
+            assert_eq!(place.turned().apex_and_carrier().1, board.size().rotate_set(carrier));
+            found.push((image(apex), carrier.map(image)));
         });
         found.sort();
         found
