@@ -62,12 +62,7 @@ impl Source {
     /// The book's moves, best first. A first move has the value of the position after it.
     pub fn scores(&self, board: &Board, mover: Color) -> Vec<Score> {
         if board.occupied().is_empty() {
-            let score = |cell| {
-                let after = board.with(mover, cell);
-                let own = self.entry(&after, !mover)?.score_of(cell);
-                let reply = published::corrected(&Key::new(&after, !mover), !own.worth);
-                Some(Score { worth: !reply, ..own })
-            };
+            let score = |cell| Some(self.entry(&board.with(mover, cell), !mover)?.score_of(cell));
             let mut scores: Vec<_> = board.empty_cells().iter().filter_map(score).collect();
             scores.sort_by_key(Score::rank);
             return scores;
@@ -77,8 +72,7 @@ impl Source {
 
     /// The value of the position for `mover`, if it has an entry.
     pub fn worth(&self, board: &Board, mover: Color) -> Option<Worth> {
-        let own = self.entry(board, mover)?.worth();
-        Some(published::corrected(&Key::new(board, mover), own))
+        self.entry(board, mover).map(|entry| entry.worth())
     }
 
     /// Whether the position is proved lost for `mover`, either by its own entry or because the book
@@ -107,6 +101,7 @@ impl Source {
                 parse_row(SHIPPED.iter().find_map(|text| find_row(text, &name))?).ok()?.1
             }
         };
+        published::correct(&key, &mut entry);
         entry.moves.iter_mut().for_each(|score| score.cell = orientation.revert(score.cell));
         Some(entry)
     }

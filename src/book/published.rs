@@ -6,6 +6,7 @@
 use std::sync::LazyLock;
 
 use super::Worth;
+use super::entry::BookEntry;
 use super::key::Key;
 use crate::board::{Board, Color, Size};
 
@@ -25,16 +26,19 @@ static RESULTS: LazyLock<Vec<(Key, bool)>> = LazyLock::new(|| {
     results.collect()
 });
 
-/// A book's `worth` of a position, with an estimate put on the published winner's side of one half.
+/// Puts the estimate of a position on the published winner's side of one half.
 ///
-/// It keeps its distance from one half. That says how hard the position is to play, and so it still
-/// chooses the openings for which the builder has made lines.
-pub fn corrected(key: &Key, worth: Worth) -> Worth {
-    match (worth, RESULTS.iter().find(|(solved, _)| solved == key)) {
-        (Worth::Estimate(thousandths), Some(&(_, mover_wins))) => {
-            let for_winner = Worth::Estimate(500 + thousandths.abs_diff(500).max(1));
-            if mover_wins { for_winner } else { !for_winner }
+/// It keeps its distance from one half. That says how hard the position is to play, so the opener
+/// still chooses the first moves for which the builder has made lines. All estimated replies move
+/// by the same amount, so they keep their order.
+pub fn correct(key: &Key, entry: &mut BookEntry) {
+    let Some(&(_, mover_wins)) = RESULTS.iter().find(|(solved, _)| solved == key) else { return };
+    let Worth::Estimate(best) = entry.worth() else { return };
+    let lead = best.abs_diff(500).max(1);
+    let corrected = if mover_wins { 500 + lead } else { 500 - lead };
+    for score in &mut entry.moves {
+        if let Worth::Estimate(own) = &mut score.worth {
+            *own = corrected.saturating_sub(best - *own);
         }
-        _ => worth,
     }
 }

@@ -97,10 +97,10 @@ fn every_file_is_shipped_as_we_write_it_and_each_line_is_found() {
     for text in SHIPPED {
         let book = Book::merged([Book::parse(text).unwrap()]).unwrap();
         assert!(book.to_string() == *text, "{:?} is not as 'book merge' writes it", book.sizes());
-        for (key, entry) in &book.entries {
+        for (key, mut entry) in book.entries {
+            published::correct(&key, &mut entry);
             assert_eq!(Source::Shipped.scores(key.board(), Color::Black), entry.moves, "{key}");
-            let worth = published::corrected(key, entry.worth());
-            assert_eq!(Source::Shipped.worth(key.board(), Color::Black), Some(worth));
+            assert_eq!(Source::Shipped.worth(key.board(), Color::Black), Some(entry.worth()));
         }
     }
     assert_eq!(Source::Shipped.worth(&board("7", "a1 a2 a3", ""), Color::Black), None);
@@ -261,6 +261,17 @@ fn a_published_result_turns_an_estimate_and_yields_to_a_proof() {
         assert_eq!(source.is_lost(&played, Color::White), expected == Win, "{first}");
         assert_eq!(source.scores(&empty, Color::Black)[0].worth, expected, "{first}");
     }
+}
+
+#[test]
+fn a_published_result_moves_all_estimated_replies_alike() {
+    let mut replies = entry(&[("d6", 606), ("c5", 588), ("a1", 100)]);
+    let mut expected = entry(&[("d6", 394), ("c5", 376), ("a1", 0)]);
+    for entry in [&mut replies, &mut expected] {
+        entry.moves.push(score("i9", Worth::Loss, 0));
+    }
+    published::correct(&opening("9", "b2"), &mut replies);
+    assert_eq!(replies, expected);
 }
 
 #[test]
