@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::entry::BookEntry;
 use super::file::parse_row;
 use super::key::{Key, MAX_STONES};
-use super::{Book, BookError, Score, Worth};
+use super::{Book, BookError, Score, Worth, published};
 use crate::board::{Board, Color};
 
 /// Every file of `book/`. A test checks that none is missing, and that each is as we write it.
@@ -101,6 +101,7 @@ impl Source {
                 parse_row(SHIPPED.iter().find_map(|text| find_row(text, &name))?).ok()?.1
             }
         };
+        published::correct(&key, &mut entry);
         entry.moves.iter_mut().for_each(|score| score.cell = orientation.revert(score.cell));
         Some(entry)
     }
