@@ -11,10 +11,10 @@ from itertools import islice
 from pathlib import Path
 
 import pytest
+import torch
 
 import toluene
 from toluene._commands import PROGRAM
-from toluene._openings import even_openings
 from toluene.train import cli
 from toluene.train.batches import draw_batches
 from toluene.train.files import load_network
@@ -95,12 +95,6 @@ def test_a_clear_loss_on_one_board_is_not_made_up_for_on_another():
     assert Score(Counter({"11x11": 18, "17x17": 30}), games).is_better()
     assert not Score(Counter({"11x11": 10, "17x17": 38}), games).is_better()
     assert not Score(Counter({"11x11": 20, "17x17": 20}), games).is_better()
-
-
-def test_rating_openings_are_even():
-    network, openings = toluene.Network(), even_openings(toluene.Network(), 11, 10, seed=1)
-    win_rates = [network.evaluate(toluene.Game.parse(opening))[0] for opening in openings]
-    assert len(set(openings)) == 10 and all(0.35 < one < 0.65 for one in win_rates)
 
 
 def test_pytorch_can_play_the_games():

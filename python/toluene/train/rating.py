@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .. import Network, Stop, play_match
-from .._openings import even_openings
+from ..openings import even_openings
 
 SETUP = (
     "param_mohex max_games 32",

@@ -14,8 +14,8 @@ from pathlib import Path
 from .. import Network, play_match
 from .._commands import PROGRAM
 from .._files import sole_writer, write_atomically
-from .._openings import even_openings
 from .._runs import RunError, count, run_command
+from ..openings import even_openings
 from .spsa import Setting, after_match, estimate, moved
 
 
