@@ -54,7 +54,7 @@ def print_openings() -> None:
     add = parser.add_argument
     add("size", type=count, help="the side of the board")
     add("--count", type=count, default=500, help="how many to print")
-    add("--simulations", type=count, default=100, help="simulations to judge each")
+    add("--simulations", type=count, default=100, help="simulations to judge each opening")
     add("--net", type=Path, metavar="FILE", help="the judge; None is the built-in network")
     add("--seed", type=count, default=1, help="seeds the choice")
     options = parser.parse_args()

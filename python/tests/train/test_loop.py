@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -95,6 +96,13 @@ def test_a_clear_loss_on_one_board_is_not_made_up_for_on_another():
     assert Score(Counter({"11x11": 18, "17x17": 30}), games).is_better()
     assert not Score(Counter({"11x11": 10, "17x17": 38}), games).is_better()
     assert not Score(Counter({"11x11": 20, "17x17": 20}), games).is_better()
+
+
+def test_a_round_that_outlasts_the_hours_is_followed_by_a_match(monkeypatch):
+    clock = iter([0, 1, 0, 7200, 0, 1])
+    monkeypatch.setattr("toluene.train.loop.time", SimpleNamespace(monotonic=lambda: next(clock)))
+    train("--hours", 1, "--games", 8, "--simulations", 4, "--rating-pairs", 2)
+    assert [bool(row["elo"]) for row in history()] == [True, False, True]
 
 
 def test_pytorch_can_play_the_games():

@@ -169,7 +169,8 @@ def train(options: argparse.Namespace) -> None:
         loop.export()
         while (rounds_left := (options.rounds or math.inf) - len(run.rounds)) > 0:
             seconds_left = options.hours * 3600 - sum(done.seconds for done in run.rounds)
-            if seconds_left <= 0:
+            # A round can outlast the guess, and what it learned must still get its match.
+            if seconds_left <= 0 and (not run.rounds or run.rounds[-1].elo is not None):
                 break
             is_last = rounds_left == 1 or any(it.seconds >= seconds_left for it in run.rounds[-1:])
             print(loop.play_round(is_last), flush=True)
