@@ -59,6 +59,8 @@ impl Level {
             policy_temperature: 1.0,
             root_temperature: 1.0,
             value_focus: 0.0,
+            visit_focus: 1.0,
+            history_weight: 0.0,
             analysis_threshold: 500,
         };
         let mut params = SearchParams { network, ..SearchParams::default() }.without_proofs();

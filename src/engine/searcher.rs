@@ -126,9 +126,10 @@ impl Searcher {
         let threads = Threads::new(limits);
         let stop = threads.control();
         match &*fit(&mut self.trees, &params.tree) {
-            Trees::Network(NetworkSearch { trees, cache }) => {
+            Trees::Network(NetworkSearch { trees, cache, history }) => {
                 let (tree, network, params) = (trees.tree(), &self.network, &params.network);
-                let context = &Context { tree, cache, params, prover, virtual_loss, salt, stop };
+                let context =
+                    &Context { tree, cache, history, params, prover, virtual_loss, salt, stop };
                 // With no time, one simulation would be a third of the move's cost, and would only
                 // confirm the highest prior.
                 if root.goal == Goal::Win && stop.should_stop() {

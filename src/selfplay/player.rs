@@ -19,6 +19,8 @@ const PARAMS: NetworkParams = NetworkParams {
     // dismissed would never be tried again.
     root_temperature: 1.08,
     value_focus: 3.0,
+    visit_focus: 1.0,
+    history_weight: 0.0,
     analysis_threshold: 500,
 };
 

@@ -82,6 +82,8 @@ pub(super) fn distinct_first_moves(size: Size) -> Vec<Opening> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
     use crate::board::CellSet;
 
@@ -138,6 +140,11 @@ mod tests {
             let even = read_openings(&folder.join(format!("{size}-near-even.txt")), size).unwrap();
             let cells: CellSet = even.iter().map(|opening| opening.0[0]).collect();
             assert_eq!((cells | size.rotate_set(cells)).len(), 2 * even.len());
+        }
+        for size in [11, 13, 14, 19].map(|side| Size::square(side).unwrap()) {
+            let even = read_openings(&folder.join(format!("{size}-even.txt")), size).unwrap();
+            let distinct: HashSet<_> = even.iter().map(Opening::to_string).collect();
+            assert_eq!((distinct.len(), even.len()), (500, 500));
         }
     }
 }

@@ -7,6 +7,7 @@ use libm::{expf, logf};
 use rand::{Rng, RngExt};
 
 use super::cache::Cache;
+use super::history::History;
 use super::{Context, Leaf, NetworkNode, NetworkParams, Simulation, Step};
 use crate::board::{Board, Cell, CellSet, Color, Size};
 use crate::net::Evaluation;
@@ -32,6 +33,7 @@ pub struct Gumbel {
     params: NetworkParams,
     tree: Tree<NetworkNode>,
     cache: Cache,
+    history: History,
     simulation: Simulation,
     board: Board,
     mover: Color,
@@ -71,6 +73,7 @@ impl Gumbel {
             params,
             tree: Tree::new(BYTES),
             cache: Cache::new(BYTES as usize),
+            history: History::new(),
             simulation: Simulation::new(),
             board: Board::new(Size::default()),
             mover: Color::Black,
@@ -122,10 +125,19 @@ impl Gumbel {
         workspace: &mut Workspace,
     ) -> Option<Leaf> {
         let gain = self.lopsided_gain() * CHOICE_GAIN;
-        let Self { params, tree, cache, simulation, board, mover, salt, halving, .. } = self;
+        let Self { params, tree, cache, history, simulation, board, mover, salt, halving, .. } =
+            self;
         let (prover, stop) = (TreeProver::Knowledge, &Never);
-        let context =
-            Context { tree, cache, params, prover, virtual_loss: false, salt: *salt, stop };
+        let context = Context {
+            tree,
+            cache,
+            history,
+            params,
+            prover,
+            virtual_loss: false,
+            salt: *salt,
+            stop,
+        };
         let mut step = evaluation.map(|it| simulation.resume(&context, it, workspace));
         loop {
             if let Some(Step::Evaluate(leaf)) = step {

@@ -17,6 +17,7 @@
 mod cache;
 mod grow;
 mod gumbel;
+mod history;
 mod node;
 mod params;
 mod puct;

@@ -3,6 +3,7 @@
 //! A node's mean is recomputed from its children after each visit, not summed along the way. So a
 //! move that is refuted stops counting at once, and racing threads lose nothing for long.
 
+use super::history::History;
 use super::{NetworkNode, NetworkParams};
 use crate::board::Color;
 use crate::search::node::{Node, PRIOR_SCALE, Pick};
@@ -13,20 +14,27 @@ const GROWTH_VISITS: f32 = 500.0;
 /// The most urgent of the `children` of `parent`, which are moves of `mover`.
 pub fn select(
     params: &NetworkParams,
+    history: &History,
     parent: &NetworkNode,
     children: &[NetworkNode],
     mover: Color,
 ) -> Pick {
+    // The history moves weight among the priors, but leaves their sum as it is.
+    let shifted =
+        |child: &NetworkNode| f32::from(child.prior()) * history.factor(mover, child.cell());
+    let (plain_sum, shifted_sum) = children.iter().fold((1.0, 1.0), |sums, child| {
+        (sums.0 + f32::from(child.prior()), sums.1 + shifted(child))
+    });
     let total = parent.estimate();
     let visits = total.visits as f32;
     let weight = params.puct_constant as f32
         + params.puct_growth as f32 * libm::log1pf(visits / GROWTH_VISITS);
-    let exploration = weight * visits.max(1.0).sqrt() / PRIOR_SCALE;
+    let exploration = weight * visits.max(1.0).sqrt() / PRIOR_SCALE * (plain_sum / shifted_sum);
     let mut best_tried: Option<(f32, usize)> = None;
-    let mut best_untried: Option<(u16, usize)> = None;
+    let mut best_untried: Option<(f32, usize)> = None;
     let mut tried_priors = 0.0;
     for (index, child) in children.iter().enumerate() {
-        let (estimate, pending, prior) = (child.estimate(), child.pending(), child.prior());
+        let (estimate, pending, prior) = (child.estimate(), child.pending(), shifted(child));
         match child.winner() {
             Some(winner) if winner == mover => return Pick::Decided(mover),
             Some(_) => {}
@@ -40,16 +48,16 @@ pub fn select(
                 // Pending simulations count as losses.
                 let visits = (estimate.visits + pending) as f32;
                 let mean = estimate.mean * estimate.visits as f32 / visits;
-                let urgency = mean + exploration * f32::from(prior) / (1.0 + visits);
+                let urgency = mean + exploration * prior / (1.0 + visits);
                 if best_tried.is_none_or(|(highest, _)| urgency > highest) {
                     best_tried = Some((urgency, index));
                 }
             }
         }
-        tried_priors += f32::from(prior);
+        tried_priors += f32::from(child.prior());
     }
     let penalty = params.first_play_penalty as f32 * (tried_priors / PRIOR_SCALE).sqrt();
-    let untried = |prior| 1.0 - total.mean - penalty + exploration * f32::from(prior);
+    let untried = |prior: f32| 1.0 - total.mean - penalty + exploration * prior;
     // No number, however wrong, can make an open move look refuted.
     match (best_tried, best_untried) {
         (Some((urgency, _)), Some((prior, index))) if untried(prior) > urgency => Pick::Try(index),
@@ -70,12 +78,30 @@ pub fn back_up(params: &NetworkParams, node: &NetworkNode, children: &[NetworkNo
             None => (estimate.visits as f32, estimate.mean),
         };
         // A poor move got its visits for the sake of exploring, and would not be played.
-        let share = count * libm::expf(params.value_focus as f32 * mean);
+        let by_visits = (params.visit_focus as f32 - 1.0) * libm::logf(count);
+        let share = count * libm::expf(params.value_focus as f32 * mean + by_visits);
         visits += count;
         weight += share;
         wins += share * (1.0 - mean);
     }
     node.record((node.evaluation() + visits * wins / weight) / (1.0 + visits));
+}
+
+/// Tells the `history` how the move `child` of `mover` compares with its `parent`'s other moves.
+pub fn note_result(
+    params: &NetworkParams,
+    history: &History,
+    parent: &NetworkNode,
+    child: &NetworkNode,
+    mover: Color,
+) {
+    let (position, tried) = (parent.estimate(), child.estimate());
+    // The first move that is tried has nothing to be compared with.
+    if params.history_weight > 0.0 && position.visits > 2 {
+        let win_rate = child.winner().map_or(tried.mean, |winner| f32::from(winner == mover));
+        let (win_rates, weight) = ([win_rate, 1.0 - position.mean], params.history_weight as f32);
+        history.note((mover, child.cell()), tried.visits, win_rates, weight);
+    }
 }
 
 #[cfg(test)]
@@ -90,7 +116,7 @@ mod tests {
         };
         let node = NetworkNode::default();
         node.record_evaluation(1.0);
-        let params = NetworkParams { value_focus, ..NetworkParams::default() };
+        let params = NetworkParams { value_focus, visit_focus: 1.0, ..NetworkParams::default() };
         back_up(&params, &node, &children.iter().map(visited).collect::<Vec<_>>(), Color::Black);
         node.estimate().mean
     }

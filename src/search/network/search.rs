@@ -1,6 +1,7 @@
 //! What the search under the network keeps from one position to the next.
 
 use super::cache::Cache;
+use super::history::History;
 use super::{Leaf, NetworkNode, NetworkParams};
 use crate::net::Evaluation;
 use crate::search::{Node, Priors, ReusableTree, Root};
@@ -8,18 +9,25 @@ use crate::stop::Stop;
 
 /// The cache gets an eighth of the memory, up to this.
 const MAX_CACHE_BYTES: u64 = 128 << 20;
+/// The share of the history that carries over from one search to the next.
+const HISTORY_KEPT: f32 = 0.35;
 
 /// The tree, and the evaluations of one network.
 pub struct NetworkSearch {
     pub trees: ReusableTree<NetworkNode>,
     pub cache: Cache,
+    pub history: History,
 }
 
 impl NetworkSearch {
     /// A search whose memory may grow to `bytes`.
     pub fn new(bytes: u64) -> Self {
         let cache = (bytes / 8).min(MAX_CACHE_BYTES);
-        Self { trees: ReusableTree::new(bytes - cache), cache: Cache::new(cache as usize) }
+        Self {
+            trees: ReusableTree::new(bytes - cache),
+            cache: Cache::new(cache as usize),
+            history: History::new(),
+        }
     }
 
     /// What must be evaluated before `root` can be planted.
@@ -41,6 +49,7 @@ impl NetworkSearch {
             (Priors::new(), params.policy_temperature * params.root_temperature);
         evaluation.priors(root.moves, temperature as f32, &mut priors);
         self.trees.plant(&root.position, &priors, reuse, stop);
+        self.history.fade(if reuse { HISTORY_KEPT } else { 0.0 }, params.history_weight as f32);
         let node = &self.trees.tree().root;
         if node.visits() == 0 {
             node.record_evaluation(1.0 - evaluation.win_rate);

@@ -2,6 +2,7 @@
 
 use super::cache::Cache;
 use super::grow::{Completion, Purpose};
+use super::history::History;
 use super::{NetworkNode, NetworkParams, puct};
 use crate::board::{Board, Color, Size};
 use crate::knowledge::Immediate;
@@ -18,6 +19,7 @@ use crate::workspace::Workspace;
 pub struct Context<'a> {
     pub tree: &'a Tree<NetworkNode>,
     pub cache: &'a Cache,
+    pub history: &'a History,
     pub params: &'a NetworkParams,
     pub prover: TreeProver<'a>,
     /// Whether a pending simulation counts as a loss, so that the next one goes elsewhere.
@@ -218,7 +220,7 @@ impl Simulation {
             status.is_analysed()
                 || Immediate::of(&self.board, self.mover) == Immediate::Choices(moves)
         };
-        match puct::select(context.params, node, children, self.mover) {
+        match puct::select(context.params, context.history, node, children, self.mover) {
             Pick::Try(index) => {
                 self.make_move(context, block.first + index as u32);
                 Phase::Enter
@@ -242,6 +244,7 @@ impl Simulation {
             self.mover = !self.mover;
             if is_visit && (self.backs_up_root || !self.path.is_empty()) {
                 puct::back_up(context.params, parent, context.tree.children(parent), self.mover);
+                puct::note_result(context.params, context.history, parent, child, self.mover);
             }
         }
         if is_visit { Step::Finished } else { Step::Abandoned }

@@ -27,9 +27,17 @@ fn search_in_batches(
     let mut search = NetworkSearch::new(1 << 24);
     let evaluation = NetworkSearch::root_leaf(root).evaluate(&network, &mut workspace.inference);
     search.plant(root, evaluation, params, false, &Never);
-    let (tree, cache) = (search.trees.tree(), &search.cache);
-    let context =
-        &Context { tree, cache, params, prover, virtual_loss: true, salt: 1, stop: &Never };
+    let (tree, cache, history) = (search.trees.tree(), &search.cache, &search.history);
+    let context = &Context {
+        tree,
+        cache,
+        history,
+        params,
+        prover,
+        virtual_loss: true,
+        salt: 1,
+        stop: &Never,
+    };
     let run = Run::new(tree, root, prover, simulations);
 
     let mut idle: Vec<_> = (0..width).map(|_| Simulation::new()).collect();
