@@ -2,6 +2,8 @@
 
 import argparse
 import random
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from ._native import Game, Network
@@ -13,7 +15,8 @@ NETWORK_TRIES = 8
 SEARCH_TRIES = 2
 
 
-def all_openings(size: int) -> list[tuple[str, ...]]:
+@cache
+def all_openings(size: int) -> Sequence[tuple[str, ...]]:
     """A stone, White's mirror image of it, and any third stone, without their half turns.
 
     The first two cancel however strong they are, so only the third has to be judged rightly.

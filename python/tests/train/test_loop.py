@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from safetensors.numpy import load_file
 
 import toluene
 from toluene._commands import PROGRAM
@@ -21,6 +22,7 @@ from toluene.train.batches import draw_batches
 from toluene.train.files import load_network
 from toluene.train.losses import FROM_GAMES
 from toluene.train.rating import Rating, Score
+from toluene.train.run import Run
 
 TINY = "--sizes 6 --games 150 --simulations 16 --reuse 6 6 --rating-size 6,7 --rating-pairs 26"
 
@@ -81,9 +83,28 @@ def test_a_run_from_a_trained_network_waits_for_games_and_keeps_its_strength(shi
     assert score.wins["7x7"] >= 18 and score.games["7x7"] == 50
 
 
+@pytest.mark.parametrize(("proofs", "least", "most"), [(0, 0, 0.05), (1, 0.3, 1)])
+def test_the_average_goes_on_from_the_start_unless_the_task_is_new(shipped, proofs, least, most):
+    flags = ["--play-first", 1, "--games", 10, "--rounds", 2, "--rating-pairs", 1]
+    train("--start", shipped, "--proofs", proofs, *flags)
+    learner = Run.load(Path("run"), torch.device("cpu")).learner
+    start = load_network(shipped)[0].policy.weight
+    moved = [(it.policy.weight - start).norm() for it in (learner.average, learner.network)]
+    assert least < moved[0] / moved[1] <= most
+
+
+@pytest.mark.parametrize("is_trained", [False, True])
+def test_without_sizes_a_trained_network_plays_larger_boards(shipped, is_trained):
+    flags = ["run", "--games", "40", "--simulations", "4", "--rounds", "1"]
+    cli.train(cli.parser().parse_args(flags + ["--start", str(shipped)] * is_trained))
+    sizes = load_file("run/shards/00000.safetensors")["sizes"]
+    assert (sizes.mean() > 12) == is_trained
+
+
 def test_a_network_that_loses_its_match_does_not_become_the_best(shipped, monkeypatch):
     monkeypatch.setattr("toluene.train.learner.RATE", 30)
     monkeypatch.setattr("toluene.train.learner.WARM_UP_STEPS", 1)
+    monkeypatch.setattr("toluene.train.learner.MAX_AVERAGE_STEPS", 1)
     train("--start", shipped, "--play-first", 1, "--games", 10, "--rounds", 3, "--rating-pairs", 10)
     assert float(history()[-1]["elo"]) < 0
     assert (

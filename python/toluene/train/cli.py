@@ -23,10 +23,6 @@ from .ownership import check_outputs
 from .rating import Rating
 from .run import Run
 
-SIZES = (
-    "7:6,8:12,9:14,10:8,11:26,12:6,13:14,14:2,19:0.4,"
-    "5:0.5,6:1,6x7:0.5,7x8:0.5,7x9:0.3,9x10:0.5,10x11:0.5,9x12:0.3,12x13:0.3,16:0.3"
-)
 NEW_SHAPE = (32, 4)
 
 
@@ -51,7 +47,7 @@ def parser() -> argparse.ArgumentParser:
     add("--rounds", type=count, help="stop when the whole run has this many rounds")
     add("--channels", type=count, help="a multiple of 16; more than the network has widens it")
     add("--blocks", type=count, help="more than the network has deepens it")
-    add("--sizes", default=SIZES, help="board sizes and their shares, as for toluene selfplay")
+    add("--sizes", help="as for toluene selfplay; None moves from small boards to large ones")
     add("--games", type=count, help="games in a round; None is 500, or 4096 on a GPU")
     add(
         "--games-at-once",
@@ -98,6 +94,9 @@ def open_run(options: argparse.Namespace, device: torch.device) -> Run:
         )
     if (channels, blocks) != network.shape:
         run.learner = learner_for(network.grown(channels, blocks), run.learner.samples, device)
+    # With --proofs the start is to learn another task, so there is nothing in it to keep.
+    if run.learner.steps == 0 and options.proofs <= 0:
+        run.learner.continue_average()
     return run
 
 
@@ -129,7 +128,7 @@ def recipe_of(options: argparse.Namespace, habits: Habits) -> Recipe:
     )
     # With no game to play, this only checks the flags.
     self_play(
-        games.sizes,
+        games.sizes_after(0),
         0,
         simulations=games.simulations,
         threads=options.cores,

@@ -18,6 +18,17 @@ from .model import Network
 
 Floats = NDArray[np.float32]
 
+# The games of a young network teach little on large boards, and what it learns on small ones
+# carries over. An older one needs the large boards, or it forgets them.
+YOUNG_SAMPLES = 4_000_000
+SMALL_BOARDS = (
+    "7:6,8:12,9:14,10:8,11:26,12:6,13:14,14:2,19:0.4,"
+    "5:0.5,6:1,6x7:0.5,7x8:0.5,7x9:0.3,9x10:0.5,10x11:0.5,9x12:0.3,12x13:0.3,16:0.3"
+)
+LARGE_BOARDS = (
+    "7:0.7,8:0.8,9:2.5,10:1,7x9:0.2,9x10:0.3,10x12:0.3,11:8,12:1,13:8,14:3,15:3.5,17:2,19:1.5"
+)
+
 
 class Evaluator(Protocol):
     """The `evaluate` of `toluene.self_play`, for the network that it loaded last."""
@@ -52,7 +63,8 @@ class CpuEvaluator:
 
 @dataclass(frozen=True)
 class Games:
-    sizes: str
+    # None lets the network's age decide.
+    sizes: str | None
     games: int
     simulations: int
     value_horizon: float | None
@@ -61,11 +73,17 @@ class Games:
     # None for the engine's kernels.
     evaluator: Evaluator | None
 
-    def play(self, network: Path, seed: int, threads: int, stop: Stop) -> Shard:
+    def sizes_after(self, samples: int) -> str:
+        if self.sizes is not None:
+            return self.sizes
+        return SMALL_BOARDS if samples < YOUNG_SAMPLES else LARGE_BOARDS
+
+    def play(self, network: Path, samples: int, seed: int, threads: int, stop: Stop) -> Shard:
+        """`network` has been trained on so many `samples`."""
         if self.evaluator:
             self.evaluator.load(load_network(network)[0])
         return self_play(
-            self.sizes,
+            self.sizes_after(samples),
             self.games,
             network=EngineNetwork(network),
             simulations=self.simulations,

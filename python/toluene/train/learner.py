@@ -59,6 +59,13 @@ class Learner:
         """A larger batch has less noise, and allows a larger step."""
         return RATE * math.sqrt(self.batch_size / BATCH_SIZE / (1 + self.samples / DECAY_SAMPLES))
 
+    def continue_average(self) -> None:
+        """Takes the weights for the average of all their training, as exported ones are.
+
+        An average that began anew would soon be as noisy as the last few steps, and play worse.
+        """
+        self.steps = self.samples // (self.batch_size * BATCHES_PER_STEP)
+
     def step(self, batches: Sequence[Batch], rate: float) -> Tensor:
         """One step on the batches together. Returns their losses before it."""
         losses = self._add_gradients(batches)

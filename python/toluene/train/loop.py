@@ -63,7 +63,9 @@ class Loop:
         run.discard_unfinished_round()
         with ThreadPoolExecutor(1) as executor:
             try:
-                playing = executor.submit(self._play, number, is_rated, threads, stop)
+                playing = executor.submit(
+                    self._play, number, samples_before, is_rated, threads, stop
+                )
                 losses = self._train(window, playing) if window else [0.0] * 3
                 positions, score = playing.result()
             finally:
@@ -113,11 +115,11 @@ class Loop:
         return self.recipe.seed << 32 | number
 
     def _play(
-        self, number: int, is_rated: bool, threads: int, stop: Stop
+        self, number: int, samples: int, is_rated: bool, threads: int, stop: Stop
     ) -> tuple[int, Score | None]:
         """The round's positions, and the score of its network against the best, if they met."""
         run, seed = self.run, self._seed(number)
-        shard = self.recipe.games.play(run.latest, seed, threads, stop)
+        shard = self.recipe.games.play(run.latest, samples, seed, threads, stop)
         shard.save(run.shard(number))
         self._shards[number] = shard
         if not is_rated or stop.is_set():
