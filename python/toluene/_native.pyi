@@ -13,6 +13,9 @@ _Floats: TypeAlias = NDArray[np.float32]
 _Inputs: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.int16]]
 
 __all__ = [
+    "LANES",
+    "MAX_THREADS",
+    "TAPS",
     "VERSION",
     "Batches",
     "Book",
@@ -30,6 +33,10 @@ __all__ = [
 ]
 
 VERSION: str
+MAX_THREADS: int
+TAPS: int
+# The outputs that the sparse kernel works on together.
+LANES: int
 
 @final
 class Game:

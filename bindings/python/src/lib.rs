@@ -51,6 +51,12 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_THREADS: usize = super::selfplay::MAX_THREADS;
+    #[pymodule_export]
+    const TAPS: usize = super::convolution::TAPS;
+    #[pymodule_export]
+    const LANES: usize = super::convolution::LANES;
 
     /// Runs the `toluene` command, and returns its exit status. `program` starts it once more.
     #[pyfunction]

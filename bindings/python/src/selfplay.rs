@@ -15,7 +15,7 @@ use crate::long_call::{LongCall, Stop};
 use crate::network::{InputArrays, Network, input_arrays};
 use crate::value_error;
 
-const MAX_THREADS: usize = 256;
+pub const MAX_THREADS: usize = 256;
 const MAX_GAMES_AT_ONCE: usize = 1 << 16;
 const MAX_BATCH: usize = 1 << 16;
 

@@ -19,6 +19,7 @@ import toluene
 from toluene._commands import PROGRAM
 from toluene.train import cli
 from toluene.train.batches import draw_batches
+from toluene.train.devices import choose_device
 from toluene.train.files import load_network
 from toluene.train.losses import FROM_GAMES
 from toluene.train.rating import Rating, Score
@@ -79,7 +80,7 @@ def test_a_run_from_a_trained_network_waits_for_games_and_keeps_its_strength(shi
     latest = Path("run/latest.safetensors")
     grown, more_samples = load_network(latest)
     assert grown.shape == (channels, blocks + 1) and more_samples > samples
-    score = Rating(PROGRAM, [7], 25).play(latest, shipped, Path("match"), 1, 2, toluene.Stop())
+    score = Rating(PROGRAM, [7], 25).play(latest, shipped, Path("match"), 1, 2)
     assert score.wins["7x7"] >= 18 and score.games["7x7"] == 50
 
 
@@ -91,6 +92,31 @@ def test_the_average_goes_on_from_the_start_unless_the_task_is_new(shipped, proo
     start = load_network(shipped)[0].policy.weight
     moved = [(it.policy.weight - start).norm() for it in (learner.average, learner.network)]
     assert least < moved[0] / moved[1] <= most
+
+
+def test_the_last_steps_are_rated_and_only_the_export_is_rounded(shipped):
+    flags = ["--play-first", 1, "--games", 10, "--rounds", 2, "--rating-pairs", 1]
+    train("--start", shipped, "--reuse", 40, 40, *flags)
+    latest = load_file("run/latest.safetensors")
+    assert Path("run/matches/00001/results.jsonl").exists()
+    learner = Run.load(Path("run"), torch.device("cpu")).learner
+    for name, tensor in load_file("run/nets/00001.safetensors").items():
+        assert (tensor == latest[name]).all()
+        assert (tensor == learner.exported.state_dict()[name].half().numpy()).all()
+    # A few steps move the average by far less than the engine's integers can show.
+    start = load_network(shipped)[0].stem.weight
+    moves = [(it.stem.weight - start).flatten() for it in (learner.average, learner.network)]
+    assert torch.cosine_similarity(*moves, 0) > 0.7
+
+
+@pytest.mark.parametrize(
+    ("has_triton", "name", "chosen"),
+    [(True, None, "cuda"), (True, "cpu", "cpu"), (False, None, "cpu")],
+)
+def test_a_gpu_is_chosen_only_with_triton(has_triton, name, chosen, monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("toluene.train.devices.find_spec", lambda _: has_triton)
+    assert choose_device(name).type == chosen
 
 
 @pytest.mark.parametrize("is_trained", [False, True])

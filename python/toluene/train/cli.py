@@ -83,8 +83,11 @@ def open_run(options: argparse.Namespace, device: torch.device) -> Run:
         shape = options.channels or NEW_SHAPE[0], options.blocks or NEW_SHAPE[1]
         network, samples = load_network(options.start) if options.start else (Network(*shape), 0)
         run = Run(options.folder, learner_for(network, samples, device))
+        # With --proofs the start is to learn another task, so there is nothing in it to keep.
+        if options.proofs <= 0:
+            run.learner.continue_average()
     check_outputs(run, saved, filter(None, [options.start, *options.borrow]))
-    network = run.learner.average
+    network = run.learner.exported
     channels, blocks = options.channels or network.shape[0], options.blocks or network.shape[1]
     if channels % GROUP_CHANNELS != 0:
         raise RunError(f"--channels must be a multiple of {GROUP_CHANNELS}, not {channels}")
@@ -94,9 +97,6 @@ def open_run(options: argparse.Namespace, device: torch.device) -> Run:
         )
     if (channels, blocks) != network.shape:
         run.learner = learner_for(network.grown(channels, blocks), run.learner.samples, device)
-    # With --proofs the start is to learn another task, so there is nothing in it to keep.
-    if run.learner.steps == 0 and options.proofs <= 0:
-        run.learner.continue_average()
     return run
 
 

@@ -6,11 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .._native import convolve, convolve_backwards
-
-TAPS = 7
-# The outputs that the sparse kernel works on together.
-LANES = 8
+from .._native import LANES, TAPS, convolve, convolve_backwards
 
 
 class HexConvolution(nn.Module):

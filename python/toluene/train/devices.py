@@ -1,10 +1,13 @@
 """What a run does by default on a processor and on a GPU, and how it shares the cores."""
 
 import os
+import sys
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 import torch
 
+from .._native import MAX_THREADS
 from .._runs import RunError
 
 # Each needs a stream to itself, and PyTorch has no more.
@@ -52,13 +55,19 @@ class Habits:
 
 def usable_cores() -> int:
     """Under `taskset` or Slurm, that is fewer than the machine has."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_THREADS)
 
 
 def choose_device(name: str | None) -> torch.device:
-    """Without a name, a GPU if there is one."""
+    """Without a name, a GPU if there is one that the kernels can run on."""
     if name == "cuda" and not torch.cuda.is_available():
         raise RunError("--device is cuda, but PyTorch finds no GPU")
-    return torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+    if name == "cpu" or not torch.cuda.is_available():
+        return torch.device("cpu")
+    if find_spec("triton"):
+        return torch.device("cuda")
+    if name == "cuda":
+        raise RunError("--device is cuda, but Triton is not installed")
+    print("The GPU is not used, because Triton is not installed", file=sys.stderr)
+    return torch.device("cpu")

@@ -51,8 +51,7 @@ class Learner:
         # Those since the optimiser was made, which a checkpoint does not keep.
         self.fresh_steps = 0
         self.device = device
-        # The order in which the average's channels are exported.
-        self.orders: list[list[int]] = []
+        self.exported = copy.deepcopy(self.average)
         self.optimizer = Optimizer(self.network)
 
     def usual_rate(self) -> float:
@@ -96,11 +95,13 @@ class Learner:
     def prepare_export(self, batches: Sequence[Batch]) -> None:
         """Fits the average to the engine's integers and kernels, by some recent batches."""
         batches = [batch.first(BATCH_SIZE).to(self.device) for batch in batches]
-        calibrate(self.average, batches)
-        self.orders = find_orders(self.average, batches[-PAIRING_BATCHES:])
+        # Rounding the average itself would undo what it moved by since the last export.
+        fitted = copy.deepcopy(self.average)
+        calibrate(fitted, batches)
+        self.exported = reordered(fitted, find_orders(fitted, batches[-PAIRING_BATCHES:]))
 
     def export(self, path: Path) -> None:
-        save_network(reordered(self.average, self.orders), self.samples, path)
+        save_network(self.exported, self.samples, path)
 
     def has_diverged(self) -> bool:
         return not all(weight.half().isfinite().all() for weight in self.average.parameters())
@@ -112,15 +113,17 @@ class Learner:
             "average": self.average.state_dict(),
             "samples": self.samples,
             "steps": self.steps,
-            "orders": self.orders,
+            "exported": self.exported.state_dict(),
         }
 
     @staticmethod
     def from_state(state: dict[str, Any], device: torch.device) -> "Learner":
         learner = learner_for(Network(*state["shape"]), state["samples"], device)
-        learner.steps, learner.orders = state["steps"], state.get("orders", [])
+        learner.steps = state["steps"]
         learner.network.load(state["network"])
         learner.average.load(state["average"])
+        # In the checkpoints of 0.1.0, the average is the one that was exported.
+        learner.exported.load(state.get("exported", state["average"]))
         return learner
 
 

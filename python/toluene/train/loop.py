@@ -63,15 +63,14 @@ class Loop:
         run.discard_unfinished_round()
         with ThreadPoolExecutor(1) as executor:
             try:
-                playing = executor.submit(
-                    self._play, number, samples_before, is_rated, threads, stop
-                )
+                playing = executor.submit(self._play, number, samples_before, threads, stop)
                 losses = self._train(window, playing) if window else [0.0] * 3
-                positions, score = playing.result()
+                positions = playing.result()
             finally:
                 stop.set()
         if run.learner.has_diverged():
             raise RunError(f"round {number} diverged and is not saved; lower --rate-factor")
+        score = self._rate(number, has_trained=window is not None) if is_rated else None
         best_elo = (run.rounds[run.anchor].elo or 0.0) if run.rounds else 0.0
         done = Round(
             number=number,
@@ -114,25 +113,24 @@ class Loop:
     def _seed(self, number: int) -> int:
         return self.recipe.seed << 32 | number
 
-    def _play(
-        self, number: int, samples: int, is_rated: bool, threads: int, stop: Stop
-    ) -> tuple[int, Score | None]:
-        """The round's positions, and the score of its network against the best, if they met."""
-        run, seed = self.run, self._seed(number)
-        shard = self.recipe.games.play(run.latest, samples, seed, threads, stop)
-        shard.save(run.shard(number))
+    def _play(self, number: int, samples: int, threads: int, stop: Stop) -> int:
+        """Returns the number of positions."""
+        shard = self.recipe.games.play(self.run.latest, samples, self._seed(number), threads, stop)
+        shard.save(self.run.shard(number))
         self._shards[number] = shard
-        if not is_rated or stop.is_set():
-            return len(shard), None
-        challenger, holder = run.snapshot(number), run.snapshot(run.anchor)
-        write_atomically(challenger, run.latest.read_bytes())
-        # Until the first step there is only one network, and a match would say nothing.
-        if not holder.exists() or not any(done.samples for done in run.rounds[run.anchor :]):
-            return len(shard), None
-        score = self.recipe.rating.play(challenger, holder, run.match(number), seed, threads, stop)
-        return len(shard), score
+        return len(shard)
 
-    def _train(self, window: Window, playing: Future[tuple[int, Score | None]]) -> list[float]:
+    def _rate(self, number: int, has_trained: bool) -> Score | None:
+        """The score against the best network, or None if that is the same one."""
+        run, seed, threads = self.run, self._seed(number), self.recipe.playing_threads[0]
+        challenger, holder = run.snapshot(number), run.snapshot(run.anchor)
+        run.learner.export(challenger)
+        has_changed = has_trained or any(done.samples for done in run.rounds[run.anchor :])
+        if not has_changed or not holder.exists():
+            return None
+        return self.recipe.rating.play(challenger, holder, run.match(number), seed, threads)
+
+    def _train(self, window: Window, playing: Future[int]) -> list[float]:
         """Returns the mean losses."""
         run, learner, recipe = self.run, self.run.learner, self.recipe
         for past in range(window.rounds.start):

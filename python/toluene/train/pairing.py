@@ -53,9 +53,7 @@ def pairs(together: Tensor, channels: range) -> list[int]:
 
 @torch.no_grad()
 def reordered(network: Network, orders: Sequence[list[int]]) -> Network:
-    """A copy with its channels in those `orders`, if there are any."""
-    if not orders:
-        return network
+    """A copy with its channels in those `orders`."""
     network, (trunk, *hidden) = copy.deepcopy(network), orders
     reorder(network.stem, None, trunk)
     for head in (network.policy, network.advantage, network.outlook, network.value_hidden):

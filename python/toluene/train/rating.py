@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import Network, Stop, play_match
+from .. import Network, play_match
 from ..openings import even_openings
 
 SETUP = (
@@ -49,9 +49,7 @@ class Rating:
     sizes: Sequence[int]
     pairs: int
 
-    def play(
-        self, challenger: Path, holder: Path, folder: Path, seed: int, threads: int, stop: Stop
-    ) -> Score:
+    def play(self, challenger: Path, holder: Path, folder: Path, seed: int, threads: int) -> Score:
         pairs, judge = math.ceil(self.pairs / len(self.sizes)), Network(holder)
         command = [*self.program, "--no-book", f"--seed={seed}", "--net"]
         with tempfile.TemporaryDirectory() as scratch:
@@ -66,7 +64,6 @@ class Rating:
                 setup=SETUP,
                 openings=Path(scratch, "{size}"),
                 concurrency=threads,
-                stop=stop,
             )
         games = [json.loads(line) for line in (folder / "results.jsonl").read_bytes().splitlines()]
         won = (one for one in games if one[one["winner"]]["name"] == summary["engines"][0]["name"])

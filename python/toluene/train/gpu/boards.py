@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from triton import cdiv, next_power_of_2
 
-from ..convolution import TAPS
+from ..._native import TAPS
 from . import kernels
 
 PADDED_PLANES, PLACES = kernels.PADDED_PLANES.value, kernels.PLACES.value

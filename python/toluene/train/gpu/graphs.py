@@ -10,12 +10,17 @@ Result = TypeVar("Result")
 
 
 def record(
-    work: Callable[[], Result], stream: torch.cuda.Stream
+    work: Callable[[], Result],
+    stream: torch.cuda.Stream,
+    sharer: torch.cuda.CUDAGraph | None = None,
 ) -> tuple[torch.cuda.CUDAGraph, Result]:
-    """Does not run `work`, which must have run on `stream` before. Each replay fills the result."""
-    graph = torch.cuda.CUDAGraph()
+    """Does not run `work`, which must have run on `stream` before. Each replay fills the result.
+
+    The graph shares its memory with `sharer`, so the two must never run at once.
+    """
+    graph, pool = torch.cuda.CUDAGraph(), sharer.pool() if sharer else None
     # Other threads go on using the GPU meanwhile.
-    with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
+    with torch.cuda.graph(graph, pool, stream=stream, capture_error_mode="thread_local"):
         return graph, work()
 
 
@@ -41,6 +46,8 @@ class Graphed(Generic[Result]):
             else:
                 inputs = [tensor.to("cuda", copy=True) for tensor in tensors]
                 result = self.work(*inputs)
-                self.graphs[shape] = inputs, *record(lambda: self.work(*inputs), self.stream)
+                earlier = next((graph for _, graph, _ in self.graphs.values()), None)
+                recorded = record(lambda: self.work(*inputs), self.stream, earlier)
+                self.graphs[shape] = inputs, *recorded
         caller.wait_stream(self.stream)
         return result

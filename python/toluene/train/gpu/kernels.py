@@ -9,7 +9,7 @@ import triton.language as tl
 from triton.language import constexpr, tensor
 
 from ... import Network
-from ..convolution import TAPS as TAP_COUNT
+from ..._native import TAPS as TAP_COUNT
 
 TAPS, PLANES = constexpr(TAP_COUNT), constexpr(Network.PLANES)
 SHARED = constexpr(Network.GROUP_CHANNELS)

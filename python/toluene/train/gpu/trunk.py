@@ -10,7 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..convolution import TAPS, HexConvolution
+from ..._native import TAPS
+from ..convolution import HexConvolution
 from ..model import MAX_INPUT, PLANES, Block, Network
 from .boards import PADDED_PLANES, SHARED, Boards
 
