@@ -6,6 +6,10 @@
 //!
 //! Both also set the starting numbers of moves that have not been tried. So the search does not
 //! look at an unlikely move, or try to prove an unlikely result, until it must.
+//!
+//! The solver's network has learned to doubt a win by the logarithm of the work that its proof
+//! takes. So the starting numbers also grow exponentially with the doubt, much as in Wu et al.,
+//! "AlphaZero-based proof cost network to aid game solving" (2022).
 
 use super::entry::Numbers;
 use super::{DfpnParams, MoveOrder};
@@ -15,14 +19,18 @@ use crate::net::Evaluation;
 
 /// The moves whose order is kept. Any others follow in row order.
 const RANKED_MOVES: usize = 32;
-/// With fewer live moves than this, the network sets only their order, and not their numbers.
+/// With fewer live moves than this, the numbers follow the length of a proof but not its chance.
 const MIN_NETWORK_MOVES: usize = 3;
 /// The starting number of a result that the network is sure of. Less likely results get larger
 /// numbers. It is above 1 so that whole numbers can express small differences.
 const UNIT: f32 = 8.0;
 /// This is added to each side's chance of winning, so that dividing by the chance gives a bounded
 /// number.
-const DOUBT: f32 = 0.01;
+const LEAST_CHANCE: f32 = 0.01;
+/// The logarithm of a starting number rises by this many times the network's doubt of the result.
+const LENGTH_PER_DOUBT: f32 = 9.0;
+/// More doubt than this is about the winner, and says no more about the length of the proof.
+const MAX_DOUBT_OF_LENGTH: f32 = 0.35;
 /// A move counts as harder to win with than the best move by a factor: the ratio of their priors,
 /// raised to this power.
 const PRIOR_POWER: f32 = 0.7;
@@ -63,10 +71,13 @@ pub struct Ranking {
     handicaps: [u8; RANKED_MOVES],
     /// The proof and disproof numbers of the position after the best move, until it is analysed.
     untried: [u16; 2],
+    /// The mover's, which sets the size of the window.
+    win_rate: f32,
 }
 
 impl Ranking {
-    pub const NONE: Self = Self { order: [Cell::at(0, 0); _], handicaps: [0; _], untried: [1; 2] };
+    pub const NONE: Self =
+        Self { order: [Cell::at(0, 0); _], handicaps: [0; _], untried: [1; 2], win_rate: 1.0 };
 
     /// Ranks `moves` by the network. `live` is the number of them that the lemmas have not refuted,
     /// and `scored` is a buffer.
@@ -80,16 +91,17 @@ impl Ranking {
         scored.extend(moves.iter().map(|cell| (cell, evaluation.logit(cell))));
         scored.sort_by(|a, b| b.1.total_cmp(&a.1));
         let ordered = Self::ordered(scored);
+        let win_rate = evaluation.win_rate;
+        let chances = [1.0 - win_rate, win_rate];
         if live < MIN_NETWORK_MOVES {
-            return Self { untried: [UNIT as u16; 2], ..ordered };
+            return Self { untried: chances.map(|chance| proof_length(chance) as u16), ..ordered };
         }
         let handicap = |logit: f32| (scored[0].1 - logit) * PRIOR_POWER * STEPS_PER_LOGARITHM;
         let handicaps = std::array::from_fn(|rank| {
             scored.get(rank).map_or(u8::MAX, |&(_, logit)| handicap(logit) as u8)
         });
-        let chances = [1.0 - evaluation.win_rate, evaluation.win_rate];
-        let untried = chances.map(|chance| ((UNIT / (chance + DOUBT)) as u16).max(1));
-        Self { handicaps, untried, ..ordered }
+        let untried = chances.map(|chance| (proof_length(chance) / (chance + LEAST_CHANCE)) as u16);
+        Self { handicaps, untried, win_rate, ..ordered }
     }
 
     /// Ranks the `moves` of the position that `analyzer` has just found open, with both colours'
@@ -140,10 +152,7 @@ impl Ranking {
     pub fn window_size(&self, live: usize, params: &DfpnParams) -> usize {
         let share = match params.move_order {
             MoveOrder::Resistance => params.widening_factor,
-            MoveOrder::Network => {
-                let win_rate = f64::from(UNIT / f32::from(self.untried[1]) - DOUBT);
-                params.network_widening.min(2.0 * win_rate)
-            }
+            MoveOrder::Network => params.network_widening.min(2.0 * f64::from(self.win_rate)),
         };
         params.widening_base as usize + (share * live as f64).ceil() as usize
     }
@@ -151,6 +160,11 @@ impl Ranking {
     pub fn mapped(self, image: impl Fn(Cell) -> Cell) -> Self {
         Self { order: self.order.map(image), ..self }
     }
+}
+
+/// The starting number of a result to which the network gives this `chance`, if the result is true.
+fn proof_length(chance: f32) -> f32 {
+    UNIT * libm::expf(LENGTH_PER_DOUBT * (1.0 - chance).min(MAX_DOUBT_OF_LENGTH))
 }
 
 #[cfg(test)]

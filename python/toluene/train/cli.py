@@ -18,6 +18,7 @@ from .files import load_network
 from .games import CpuEvaluator, Evaluator, Games
 from .learner import Learner, learner_for
 from .loop import Loop, Recipe
+from .losses import FROM_PROOFS
 from .model import GROUP_CHANNELS, Network
 from .ownership import check_outputs
 from .rating import Rating
@@ -97,6 +98,8 @@ def open_run(options: argparse.Namespace, device: torch.device) -> Run:
         )
     if (channels, blocks) != network.shape:
         run.learner = learner_for(network.grown(channels, blocks), run.learner.samples, device)
+    if options.proofs > 0:
+        run.learner.objective = FROM_PROOFS
     return run
 
 

@@ -40,6 +40,8 @@ class Objective:
 # On a large board the searched moves hold little of the policy, and the target only flattens the
 # rest. A loss over all moves then keeps the policy flat for ever.
 FROM_GAMES = Objective(weights=(1.0, 3.0, 2.0, 4.0), searched_share=0.8)
+# Most proofs solve a single move of the winner, so only the loss over all moves learns from them.
+FROM_PROOFS = Objective(weights=FROM_GAMES.weights, searched_share=0.0)
 # A teacher's targets have no noise, so the pupil's few weights go to what the search reads.
 FROM_TEACHER = Objective(weights=(1.0, 8.0, 2.0, 0.5), searched_share=0.0)
 
