@@ -28,9 +28,9 @@ const UNIT: f32 = 8.0;
 /// number.
 const LEAST_CHANCE: f32 = 0.01;
 /// The logarithm of a starting number rises by this many times the network's doubt of the result.
-const LENGTH_PER_DOUBT: f32 = 9.0;
+const LENGTH_PER_DOUBT: f32 = 14.0;
 /// More doubt than this is about the winner, and says no more about the length of the proof.
-const MAX_DOUBT_OF_LENGTH: f32 = 0.35;
+const MAX_DOUBT_OF_LENGTH: f32 = 0.25;
 /// A move counts as harder to win with than the best move by a factor: the ratio of their priors,
 /// raised to this power.
 const PRIOR_POWER: f32 = 0.7;
