@@ -28,8 +28,8 @@ class Habits:
 
     @classmethod
     def of(cls, device: torch.device, cores: int) -> "Habits":
-        quarter = max(cores // 4, 1)
         if device.type == "cuda":
+            quarter = max(cores // 4, 1)
             # A thread sleeps while the GPU has its leaves, so there are more threads than cores.
             threads = min(cores + quarter, MAX_GPU_THREADS)
             return cls(
@@ -41,14 +41,15 @@ class Habits:
                 training_threads=1,
                 drawing_threads=quarter,
             )
-        # With few cores, training takes turns with the games, since it needs less than a whole one.
+        # Equal shares give up to two samples for each position, and leave no core idle.
+        half = max(cores // 2, 1)
         return cls(
             games=500,
             games_at_once=1,
             window_rounds=30,
             value_horizon=None,
-            playing_threads=(cores, cores if cores < 4 else cores - quarter),
-            training_threads=quarter,
+            playing_threads=(cores, max(cores - half, 1)),
+            training_threads=half,
             drawing_threads=1,
         )
 
