@@ -75,17 +75,26 @@ impl Source {
         self.entry(board, mover).map(|entry| entry.worth())
     }
 
-    /// Whether the position is proved lost for `mover`, either by its own entry or because the book
-    /// lists a winning move that leads to it.
+    /// Whether the position is proved lost for `mover`.
     pub fn is_lost(&self, board: &Board, mover: Color) -> bool {
-        let came_by_a_win = |cell| {
+        self.entry_of_loss(board, mover).is_some()
+    }
+
+    /// Whether that proof is too slow to be found again in a game.
+    pub fn is_hard_loss(&self, board: &Board, mover: Color) -> bool {
+        self.entry_of_loss(board, mover).is_some_and(|entry| entry.hard)
+    }
+
+    /// The entry that proves a loss: the position's own, or one whose winning move leads to it.
+    fn entry_of_loss(&self, board: &Board, mover: Color) -> Option<BookEntry> {
+        let won_by = |cell| {
             let mut before = *board;
             before.erase(cell);
             let win = Score::new(cell, Worth::Win, 0);
-            self.entry(&before, !mover).is_some_and(|entry| entry.moves.contains(&win))
+            self.entry(&before, !mover).filter(|entry| entry.moves.contains(&win))
         };
-        self.worth(board, mover) == Some(Worth::Loss)
-            || board.stones(!mover).iter().any(came_by_a_win)
+        let own = self.entry(board, mover).filter(|entry| entry.worth() == Worth::Loss);
+        own.or_else(|| board.stones(!mover).iter().find_map(won_by))
     }
 
     /// The position's entry, with its moves turned back to the orientation of `board`.

@@ -72,17 +72,24 @@ impl Thinker<'_> {
     }
 
     /// Has the solver find the move of a position that was proved before, by a search that left no
-    /// move for it. That is worth waiting for, so it may take a share of the hard limit.
+    /// move for it. That is worth waiting for, so it may take a share of the hard limit. A hard
+    /// proof of the book's may be out of reach, so it gets no more than a search would.
     fn follow_up(&mut self, question: &Question, limits: &Limits<'_>) -> Option<Assessment> {
         let (Question { board, mover, .. }, dfpn) = (question, self.tools.dfpn);
+        let win = self.wins.recall(board, *mover);
+        let (limit, nodes) = if win.is_some_and(|win| win.is_hard) {
+            (&limits.control, FOLLOW_UP_NODES.min(limits.simulations))
+        } else {
+            (limits.hard_limit(), FOLLOW_UP_NODES)
+        };
         let mut prove = |board: &Board| {
-            let control = limits.hard_limit().share(FOLLOW_UP_TIME_SHARE);
-            dfpn.prove(&mut self.tools.workspaces[0], board, *mover, FOLLOW_UP_NODES, &control)
+            let control = limit.share(FOLLOW_UP_TIME_SHARE);
+            dfpn.prove(&mut self.tools.workspaces[0], board, *mover, nodes, &control)
         };
         if let Some(proof) = dfpn.known_winner(board, *mover).and_then(|_| prove(board)) {
             return Some(Assessment::Proved(proof));
         }
-        let moves = self.wins.carrier(board, *mover)? & board.empty_cells();
+        let moves = win?.carrier & board.empty_cells();
         let concession = Concession::new(board, *mover, moves);
         match prove(concession.board()) {
             Some(proof) => concession.accept(proof).map(Assessment::Proved),

@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use super::limits::Limits;
 use super::params::BookParams;
 use super::question::Question;
-use super::wins::Wins;
+use super::wins::{Win, Wins};
 use super::{Candidate, Decision, Report, Value};
 use crate::board::{Color, Move};
 use crate::book::{Score, Source, best_moves, even_openings};
@@ -66,20 +66,21 @@ impl BookPlayer<'_> {
         (seconds * rate).min(limits.simulations as f64)
     }
 
-    /// Whether the mover had a proved win before the opponent's last move. A win that only the book
-    /// knows is remembered like any other, so that the solver proves it afresh.
+    /// Whether the mover had a proved win before the opponent's last move, and can expect to find its
+    /// next move. A win that only the book knows is remembered, so that the solver proves it afresh.
     fn recall_win(&mut self, question: &Question) -> bool {
         let Question { mut board, mover, last_move, .. } = *question;
-        if self.wins.carrier(&board, mover).is_some() {
-            return true;
+        if let Some(win) = self.wins.recall(&board, mover) {
+            return !win.is_hard;
         }
         let Some(reply) = last_move else { return false };
         board.erase(reply);
-        let is_won = self.book.is_lost(&board, !mover);
-        if is_won {
-            self.wins.remember(mover, &board, board.empty_cells());
+        if !self.book.is_lost(&board, !mover) {
+            return false;
         }
-        is_won
+        let is_hard = self.book.is_hard_loss(&board, !mover);
+        self.wins.remember(mover, Win { is_hard, ..Win::new(board, board.empty_cells()) });
+        !is_hard
     }
 }
 

@@ -4,7 +4,7 @@ use super::assessment::Assessment;
 use super::limits::Limits;
 use super::question::Question;
 use super::searcher::{Searcher, Tools};
-use super::wins::Wins;
+use super::wins::{Win, Wins};
 use super::{Report, Value};
 use crate::control::Control;
 use crate::knowledge::{Mirror, Proof, finishing_move};
@@ -54,7 +54,7 @@ impl Thinker<'_> {
         };
         if let (Value::Win, Some(best)) = (report.value, report.candidates.first()) {
             let carrier = proof.map_or(board.empty_cells(), |proof| proof.carrier());
-            self.wins.remember(mover, &board.with(mover, best.cell), carrier);
+            self.wins.remember(mover, Win::new(board.with(mover, best.cell), carrier));
         }
         Report { elapsed: limits.reporter.elapsed(), ..report }
     }

@@ -8,6 +8,7 @@ use rand::seq::IteratorRandom;
 use super::*;
 use crate::board::exhaustive::{Exhaustive, board, random_board, random_open_board, seeded};
 use crate::board::{Board, Cell, CellSet, Color, Game, Move, Size};
+use crate::engine::wins::Win;
 use crate::solver::{SolveRequest, Solver};
 
 /// One simulation a move, so that only knowledge and remembered wins can keep a win.
@@ -188,6 +189,16 @@ fn a_search_for_the_reply_does_not_reverse_the_books_refusal_to_swap() {
 }
 
 #[test]
+fn a_hard_proof_of_the_book_gets_no_more_work_than_the_search() {
+    let (mut engine, mut game) =
+        (engine("use_book 1 max_games 30"), Game::new(Size::square(9).unwrap()));
+    game.play(Color::Black, "d4".parse().unwrap()).unwrap();
+    game.play(Color::White, "a9".parse().unwrap()).unwrap();
+    engine.choose_move(&game, Color::Black, Request::new());
+    assert!((1..=30).contains(&engine.solver_mut().dfpn().nodes()));
+}
+
+#[test]
 fn with_no_time_the_networks_first_choice_is_played_and_its_value_reported() {
     let (mut engine, board) = (engine(""), board("9", "e5", ""));
     let report = engine.analyze(&board, Color::White, Request::new().time(Duration::ZERO));
@@ -215,7 +226,7 @@ fn with_no_time_a_win_by_fill_in_is_still_proved() {
 fn the_opponents_win_on_a_conceded_board_proves_nothing() {
     let (mut engine, board) = (engine("max_games 20"), board("9", "b2", "h2"));
     let too_few = ["a1", "b1"].map(|name| name.parse::<Cell>().unwrap()).into_iter().collect();
-    engine.wins.remember(Color::Black, &board, too_few);
+    engine.wins.remember(Color::Black, Win::new(board, too_few));
     let report = engine.analyze(&board, Color::Black, Request::new());
     assert!(!report.value.is_proved() && report.candidates.len() > 2, "{report:?}");
 }
