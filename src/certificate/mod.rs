@@ -44,7 +44,7 @@ pub enum CertifyError {
     /// Deriving it took more steps than the checker reads.
     #[error("the derivation has passed the limit of {} steps", toluene_checker::MAX_STEPS)]
     TooLarge,
-    /// The position is won by the pairing of a large rectangle.
+    /// The position is won by the pairing of a rectangle, and a short search finds no other proof.
     #[error("this rectangle is won by a pairing strategy, for which a certificate has no rule")]
     Pairing,
 }

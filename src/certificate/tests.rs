@@ -88,7 +88,11 @@ fn cells_that_touch_both_edges_are_given_back() {
 }
 
 #[test]
-fn a_large_rectangle_is_refused_at_once() {
+fn a_rectangle_is_certified_unless_only_its_pairing_wins_it_quickly() {
+    for size in ["7x6", "19x2"] {
+        let text = certify(&mut solver(), &board(size, "", ""), Color::White);
+        assert_eq!(check(text.as_bytes()).unwrap().winner, "black");
+    }
     let outcome = solver().certify(&board("11x10", "", ""), Color::White, SolveRequest::new());
     assert_eq!(outcome, Err(CertifyError::Pairing));
 }

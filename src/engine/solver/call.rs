@@ -15,6 +15,8 @@ use crate::workspace::Workspace;
 
 /// The positions in one step. Between two steps, the calling thread can report progress.
 const STEP: u64 = 8;
+/// The positions spent on a search for the certificate of a rectangle that its pairing wins.
+const NODES_WITHOUT_PAIRING: u64 = 2_000;
 /// How long a thread rests when the others hold every useful job.
 const IDLE: Duration = Duration::from_micros(200);
 
@@ -81,6 +83,19 @@ impl<'a, 'r> Call<'a, 'r> {
         };
         dfpn.save_result(root);
         proof
+    }
+
+    /// The winner of a rectangle by a short search, since a certificate has no rule for its pairing.
+    pub fn solve_without_pairing(&mut self, root: &Position) -> Result<Color, CertifyError> {
+        let (limit, enough) = (self.last_node, self.dfpn.nodes() + NODES_WITHOUT_PAIRING);
+        self.last_node = limit.min(enough);
+        let proof = self.solve(root);
+        self.last_node = limit;
+        match proof {
+            Some(proof) => Ok(proof.winner()),
+            None if self.dfpn.nodes() >= enough => Err(CertifyError::Pairing),
+            None => Err(CertifyError::Stopped),
+        }
     }
 
     /// Writes the certificate that `winner` wins, on this thread, and has the checker read it.

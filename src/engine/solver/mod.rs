@@ -161,14 +161,15 @@ impl Solver {
         winner: Option<Color>,
         request: SolveRequest<'_>,
     ) -> Result<String, CertifyError> {
-        if by_pairing(board, mover).is_some() {
-            return Err(CertifyError::Pairing);
-        }
         self.keep_to_certifiable_fills();
         let (dfpn, workspaces) = self.lend(self.params.threads as usize);
         let mut call = Call::new(dfpn, workspaces, (board, mover), request);
-        let solve = || Some(call.solve(&Position::root(dfpn.inferior(), board, mover))?.winner());
-        let winner = winner.or_else(solve).ok_or(CertifyError::Stopped)?;
+        let root = Position::root(dfpn.inferior(), board, mover);
+        let winner = match winner {
+            _ if by_pairing(board, mover).is_some() => call.solve_without_pairing(&root)?,
+            Some(winner) => winner,
+            None => call.solve(&root).ok_or(CertifyError::Stopped)?.winner(),
+        };
         call.certify(winner)
     }
 
