@@ -162,6 +162,8 @@ fn analyze_knows_the_swap() {
     let folder = folder();
     let text = run(&folder, "analyze --size 5 c3").unwrap();
     assert!(text.contains("White should swap: a swap is a proved win."), "{text}");
+    let text = run(&folder, "analyze --size 9 e5 --simulations 5").unwrap();
+    assert!(text.starts_with("White to move: a proved loss."), "{text}");
     let text = run(&folder, "analyze --size 11 --simulations 5 --svg map.svg").unwrap();
     assert!(text.contains("Swap map") && read(&folder, "map.svg").contains("Swap map"), "{text}");
     let best = |flags: &str| {

@@ -37,7 +37,7 @@ pub struct BestMoves {
     /// On an empty board: the value of every first move.
     pub(crate) swap_map: Option<SwapMap>,
     /// After the first stone: what a swap is worth to White.
-    pub(crate) swap: Option<Value>,
+    swap: Option<Value>,
 }
 
 /// Orders moves from the best win rate to the worst.
@@ -54,6 +54,14 @@ impl BestMoves {
     /// The search behind it.
     pub fn report(&self) -> &Report {
         &self.report
+    }
+
+    /// If the book has proved what a swap is worth, it has proved the position too.
+    pub(super) fn set_swap(&mut self, swap: Option<Value>) {
+        self.swap = swap;
+        if let Some(proved) = swap.filter(|value| value.is_proved()) {
+            self.report.value = proved.for_opponent();
+        }
     }
 
     /// A move that was never searched has no win rate to show, unless it is all there is.

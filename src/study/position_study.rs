@@ -73,7 +73,7 @@ impl<'a> PositionStudy<'a> {
         let mut best = shown(report);
         // A search of some moves does not say what staying is worth.
         if self.swap_rule && self.moves.is_empty() {
-            best.swap = swap_value(engine, self.game, best.report());
+            best.set_swap(swap_value(engine, self.game, best.report()));
         }
         best
     }
@@ -91,6 +91,6 @@ impl<'a> PositionStudy<'a> {
         if self.is_opening() && best.swap_map.is_none() {
             best.swap_map = SwapMap::from_book(engine, self.game.board());
         }
-        best.swap = swap_value(engine, self.game, best.report());
+        best.set_swap(swap_value(engine, self.game, best.report()));
     }
 }

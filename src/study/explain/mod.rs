@@ -109,7 +109,7 @@ impl Explanation {
         };
         let board = board.with(winner, CellSet::from_iter(key));
         let link = prover.full(&board, carrier & board.empty_cells(), depth);
-        let must_play = prover.must_play(&board);
+        let must_play = prover.must_play(&board) & link.carrier;
         let threats = link.carrier.iter().filter(|&cell| prover.is_threat(&board, cell)).collect();
         let answer = |cell| {
             let partner = link.pairs.as_deref().and_then(|pairs| partner(pairs, cell));
