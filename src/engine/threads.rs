@@ -82,7 +82,8 @@ impl Threads {
                     break;
                 }
             }
-            let share = (!tools.params.cpu.use_parallel_solver).then(SolverShare::default);
+            let share = (!tools.params.cpu.use_parallel_solver)
+                .then(|| SolverShare::new(limits.only_best_move));
             self.lead(run, simulator(Xoshiro256PlusPlus::from_rng(tools.rng)), share, own, limits);
         });
         if let Some(bytes) = run.tree.refused_beyond() {

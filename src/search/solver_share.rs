@@ -25,6 +25,7 @@ const MAX_TURN: f32 = 40.0;
 /// The nodes that the simulations so far have earned for the solver.
 #[derive(Default)]
 pub struct SolverShare {
+    seeks_only_wins: bool,
     simulations: u64,
     earned: f32,
     spent: f32,
@@ -32,6 +33,12 @@ pub struct SolverShare {
 }
 
 impl SolverShare {
+    /// In play, the solver seeks only wins. A proved loss would end the search for the defence that
+    /// is likeliest to work.
+    pub fn new(is_in_play: bool) -> Self {
+        Self { seeks_only_wins: is_in_play, ..Self::default() }
+    }
+
     /// The nodes of the solver's next turn, if one is due.
     pub fn turn<N: Node>(&mut self, run: &Run<'_, N>, workspace: &mut Workspace) -> Option<u64> {
         let most = run.prover.root_share().filter(|_| run.root.is_for_solver())?;
@@ -41,8 +48,9 @@ impl SolverShare {
             doubt(workspace.inference.evaluate(network, filled, *mover, false).win_rate)
                 - LEAST_DOUBT
         });
-        let doubt = doubt(run.tree.root.win_rate()).min(solvers_doubt);
-        let share = most * nearness(doubt, run.root.moves.len());
+        let win_rate = 1.0 - run.tree.root.win_rate();
+        let most = if self.seeks_only_wins && win_rate < 0.5 { 0.0 } else { most };
+        let share = most * nearness(doubt(win_rate).min(solvers_doubt), run.root.moves.len());
         let simulations = run.simulations().max(self.simulations);
         let work = (simulations - self.simulations) as f32 * N::SIMULATION_COST;
         self.simulations = simulations;

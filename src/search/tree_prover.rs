@@ -13,7 +13,7 @@ params! {
     EmbeddedSolverParams {
         solver_threshold: u64 = 2000, 0..=u64::MAX, "Visits at which the solver first tries a node below the root, as it does again at each doubling; 0 turns the embedded solver off, at the root too.";
         solver_share: f64 = 0.5, 0.0..=0.9, "The share of an analysis that goes to solving the root, where a proof looks near.";
-        solver_share_in_play: f64 = 0.0, 0.0..=0.9, "The same share of the search for a move, and of pondering.";
+        solver_share_in_play: f64 = 0.5, 0.0..=0.9, "The same share of pondering, and of the search for a move when the engine leads.";
         solver_budget: u64 = 3, 1..=u64::MAX, "Positions that the solver may analyse on its first try at a node; doubled at each later one.";
         solver_max_moves: u64 = 12, 1..=361, "The solver tries a node only if knowledge leaves it at most this many moves.";
     }
