@@ -13,6 +13,18 @@ pub fn best_moves(scores: &[Score], margin: f64) -> Vec<Score> {
     if wins.is_empty() { best_estimates(scores, margin, Worth::win_rate) } else { wins }
 }
 
+/// Those of `scores` that lie nearest to the centre.
+pub fn most_central(scores: &[Score], size: Size) -> Vec<Score> {
+    let steps_to_twin = |Score { cell, .. }: &Score| {
+        let twin = size.rotate(*cell);
+        let across = cell.column() as isize - twin.column() as isize;
+        let down = cell.row() as isize - twin.row() as isize;
+        across.abs().max(down.abs()).max((across + down).abs())
+    };
+    let least = scores.iter().map(steps_to_twin).min();
+    scores.iter().copied().filter(|score| Some(steps_to_twin(score)) == least).collect()
+}
+
 /// The first moves to play when the opponent may swap, given a score for each cell of `size`.
 pub fn even_openings(scores: &[Score], size: Size, margin: f64) -> Vec<Score> {
     let estimates = best_estimates(scores, margin, |worth| -worth.imbalance());

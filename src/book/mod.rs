@@ -22,7 +22,7 @@ mod tests;
 mod verify;
 
 pub use build::{BuildParams, Builder};
-pub use choose::{best_moves, even_openings};
+pub use choose::{best_moves, even_openings, most_central};
 pub use entry::{Score, Worth};
 pub use file::BookError;
 pub use frontier::OPENER_SENSITIVITY;

@@ -8,8 +8,8 @@ use super::params::BookParams;
 use super::question::Question;
 use super::wins::{Win, Wins};
 use super::{Candidate, Decision, Report, Value};
-use crate::board::{Color, Move};
-use crate::book::{Score, Source, best_moves, even_openings};
+use crate::board::{Board, Color, Move};
+use crate::book::{Score, Source, Worth, best_moves, even_openings, most_central};
 use crate::search::Goal;
 
 /// The parts of an engine that a move from the book needs.
@@ -52,11 +52,25 @@ impl BookPlayer<'_> {
                 let trusted = !is_won && !is_partial && work >= self.work_to_match(limits);
                 let mut best = best_moves(&scores, margin);
                 best.retain(|score| trusted || score.worth.is_proved());
+                let is_bare =
+                    |score: &Score| self.is_bare_win(&board.with(mover, score.cell), mover);
+                // The search will have to win such a game, which is easiest from the centre.
+                if board.occupied().is_empty() && best.iter().all(is_bare) {
+                    best = most_central(&best, board.size());
+                }
                 best
             }
         };
         let chosen = *choices.choose(self.rng)?;
         Some(Decision { action: chosen.cell.into(), report: report(mover, &scores, Some(chosen)) })
+    }
+
+    /// Whether the book has a hard proof that `winner`'s last move wins, but no answer to any defence.
+    fn is_bare_win(&self, board: &Board, winner: Color) -> bool {
+        let is_answered = |cell| {
+            self.book.worth(&board.with(!winner, cell), winner).is_some_and(Worth::is_proved)
+        };
+        self.book.is_hard_loss(board, !winner) && !board.empty_cells().iter().any(is_answered)
     }
 
     /// The simulations that an estimate must rest on to take the place of a search.

@@ -199,6 +199,16 @@ fn a_hard_proof_of_the_book_gets_no_more_work_than_the_search() {
 }
 
 #[test]
+fn a_first_move_that_the_book_cannot_follow_up_is_the_centre() {
+    let openings = |size| {
+        let (mut engine, empty) = (engine("use_book 1"), board(size, "", ""));
+        (0..20).map(|_| choose(&mut engine, &empty, Color::Black).0).collect::<CellSet>()
+    };
+    assert_eq!(openings("9").to_string(), "e5");
+    assert!(openings("7").len() > 3);
+}
+
+#[test]
 fn with_no_time_the_networks_first_choice_is_played_and_its_value_reported() {
     let (mut engine, board) = (engine(""), board("9", "e5", ""));
     let report = engine.analyze(&board, Color::White, Request::new().time(Duration::ZERO));
@@ -245,6 +255,18 @@ fn the_root_gets_the_solver_only_where_a_proof_is_near() {
     }
     assert!(!nodes_and_value("max_games 1500 solver_share 0", near).1.is_proved());
     assert_eq!(nodes_and_value("max_games 300", "https://hexworld.org/board/#11c1,a3").0, 0);
+}
+
+#[test]
+fn in_play_the_solver_proves_a_win_and_leaves_a_loss_to_the_search() {
+    let near = "https://hexworld.org/board/#9c1,g5d6e5f7e7e8c8f2f3";
+    let game = near.parse::<crate::record::Record>().unwrap().game;
+    let (board, loser) = (game.board(), game.to_move());
+    let mut engine = engine("max_games 3000 solver_threshold 100000");
+    let (cell, value) = choose(&mut engine, board, loser);
+    assert!(value.win_rate() < 0.5 && engine.solver_mut().dfpn().nodes() == 0, "{value:?}");
+    assert_eq!(choose(&mut engine, &board.with(loser, cell), !loser).1, Value::Win);
+    assert!(engine.solver_mut().dfpn().nodes() > 0);
 }
 
 #[test]
