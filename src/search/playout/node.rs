@@ -63,7 +63,7 @@ impl PlayoutNode {
 }
 
 impl Node for PlayoutNode {
-    const SIMULATION_COST: f32 = 0.02;
+    const SIMULATION_COST: f32 = 0.04;
 
     #[inline]
     fn status(&self) -> &AtomicStatus {
