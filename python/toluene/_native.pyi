@@ -162,6 +162,7 @@ def self_play(
         [NDArray[np.uint8], NDArray[np.int16], NDArray[np.int32]], tuple[ArrayLike, ArrayLike]
     ]
     | None = None,
+    deliver: tuple[int, Callable[[Shard], object]] | None = None,
     stop: Stop | None = None,
 ) -> Shard: ...
 def play_match(

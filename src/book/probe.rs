@@ -86,7 +86,7 @@ impl Source {
     }
 
     /// The entry that proves a loss: the position's own, or one whose winning move leads to it.
-    fn entry_of_loss(&self, board: &Board, mover: Color) -> Option<BookEntry> {
+    pub fn entry_of_loss(&self, board: &Board, mover: Color) -> Option<BookEntry> {
         let won_by = |cell| {
             let mut before = *board;
             before.erase(cell);

@@ -89,10 +89,9 @@ impl BookPlayer<'_> {
         }
         let Some(reply) = last_move else { return false };
         board.erase(reply);
-        if !self.book.is_lost(&board, !mover) {
+        let Some(is_hard) = self.book.entry_of_loss(&board, !mover).map(|it| it.hard) else {
             return false;
-        }
-        let is_hard = self.book.is_hard_loss(&board, !mover);
+        };
         self.wins.remember(mover, Win { is_hard, ..Win::new(board, board.empty_cells()) });
         !is_hard
     }

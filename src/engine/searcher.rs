@@ -128,8 +128,17 @@ impl Searcher {
         match &*fit(&mut self.trees, &params.tree) {
             Trees::Network(NetworkSearch { trees, cache, history }) => {
                 let (tree, network, params) = (trees.tree(), &self.network, &params.network);
-                let context =
-                    &Context { tree, cache, history, params, prover, virtual_loss, salt, stop };
+                let context = &Context {
+                    tree,
+                    cache,
+                    history,
+                    params,
+                    prover,
+                    virtual_loss,
+                    fills_by_graphs: true,
+                    salt,
+                    stop,
+                };
                 // With no time, one simulation would be a third of the move's cost, and would only
                 // confirm the highest prior.
                 if root.goal == Goal::Win && stop.should_stop() {

@@ -33,10 +33,10 @@ pub struct SolverShare {
 }
 
 impl SolverShare {
-    /// In play, the solver seeks only wins. A proved loss would end the search for the defence that
-    /// is likeliest to work.
-    pub fn new(is_in_play: bool) -> Self {
-        Self { seeks_only_wins: is_in_play, ..Self::default() }
+    /// A search for a move `seeks_only_wins`, since a proved loss would end it before it has the
+    /// defence that is likeliest to work. To a swap or to pondering, a proved loss is of use.
+    pub fn new(seeks_only_wins: bool) -> Self {
+        Self { seeks_only_wins, ..Self::default() }
     }
 
     /// The nodes of the solver's next turn, if one is due.

@@ -7,7 +7,7 @@ use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use crossbeam::channel::{Sender, unbounded};
+use crossbeam::channel::{Sender, bounded, unbounded};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -19,6 +19,9 @@ use crate::control::{Control, StopFlag};
 use crate::knowledge::inferior::Inferior;
 use crate::net::{Inference, KernelChoice, Network};
 use crate::workspace::Workspace;
+
+/// Play pauses when so many finished games wait for a slow taker.
+const MAX_UNTAKEN_GAMES: usize = 256;
 
 /// The games to play. See the [module](super) for an example.
 #[derive(Clone)]
@@ -43,6 +46,9 @@ pub struct SelfPlay {
     /// The games that advance together, over all threads. Each thread has at least one, which is
     /// fastest for our own kernels. A GPU needs thousands.
     pub games_at_once: usize,
+    /// False hands each game over as it ends, so that none waits behind a long one. Their order
+    /// then varies from run to run.
+    pub in_order: bool,
     pub(crate) kernel: KernelChoice,
 }
 
@@ -72,6 +78,7 @@ impl SelfPlay {
             seed: 0,
             threads: 1,
             games_at_once: 1,
+            in_order: true,
             kernel: KernelChoice::Fastest,
         }
     }
@@ -81,8 +88,8 @@ impl SelfPlay {
         Self { kernel: KernelChoice::NoAmx, ..self }
     }
 
-    /// Hands the games to `take` in order, until all are played or `stop` is raised, which gives up
-    /// the games in play.
+    /// Hands the games to `take` until all are played or `stop` is raised, which gives up the games
+    /// in play.
     pub fn play(&self, stop: &StopFlag, take: impl FnMut(PlayedGame)) {
         let own_kernels = |share: Share<'_>| {
             share.play_by_kernels();
@@ -137,12 +144,12 @@ impl SelfPlay {
         };
         thread::scope(|scope| {
             let _ends_the_threads = ended.raise_on_drop();
-            let (sender, receiver) = unbounded();
+            let (sender, receiver) = bounded(MAX_UNTAKEN_GAMES);
             let senders = vec![sender; self.threads.max(1)].into_iter();
             let threads: Vec<_> = senders.map(|played| scope.spawn(|| work(played))).collect();
             let (mut waiting, mut taken) = (BTreeMap::new(), 0);
             for (number, game) in receiver {
-                waiting.insert(number, game);
+                waiting.insert(if self.in_order { number } else { taken }, game);
                 while let Some(game) = waiting.remove(&taken) {
                     take(game);
                     taken += 1;

@@ -121,10 +121,13 @@ fn play_share(callback: &Py<PyAny>, share: Share<'_>) -> PyResult<()> {
 /// If there is an `evaluate`, it takes the network's place, and each thread calls it. It gets the
 /// planes and the groups of many positions by cell, and the height and width of each position. It
 /// returns a win rate for each position, and a logit for each cell.
+///
+/// With `deliver=(count, take)`, `take` gets a shard of every `count` games as they end, while the
+/// others go on. The result then has only the rest.
 #[pyfunction]
 #[pyo3(signature = (
     sizes, games, *, network = None, simulations = 48, value_horizon = None, proofs = 0, seed = 0,
-    threads = 1, games_at_once = 1, evaluate = None, stop = None
+    threads = 1, games_at_once = 1, evaluate = None, deliver = None, stop = None
 ))]
 pub fn self_play(
     py: Python<'_>,
@@ -138,6 +141,7 @@ pub fn self_play(
     threads: usize,
     games_at_once: usize,
     evaluate: Option<Py<PyAny>>,
+    deliver: Option<(u64, Py<PyAny>)>,
     stop: Option<&Stop>,
 ) -> PyResult<Shard> {
     let mut plan = SelfPlay::new(sizes.parse().map_err(value_error)?);
@@ -154,10 +158,23 @@ pub fn self_play(
     }
     plan.threads = within("threads", threads, MAX_THREADS)?;
     plan.games_at_once = within("games_at_once", games_at_once, MAX_GAMES_AT_ONCE)?;
+    plan.in_order = deliver.is_none();
     LongCall::run(py, stop, |call| {
-        let mut shard = selfplay::Shard::default();
-        let take =
-            |game: PlayedGame| if shard.is_full() { call.stop.raise() } else { shard.add(&game) };
+        let (mut shard, mut games) = (selfplay::Shard::default(), 0);
+        let take = |game: PlayedGame| {
+            if shard.is_full() {
+                return call.stop.raise();
+            }
+            shard.add(&game);
+            games += 1;
+            if let Some((count, take)) = &deliver
+                && (games >= *count || shard.is_full())
+            {
+                let full = Shard(std::mem::take(&mut shard).into());
+                call.call_back(|py| take.call1(py, (full,)));
+                games = 0;
+            }
+        };
         match &evaluate {
             None => plan.play(&call.stop, take),
             Some(callback) => plan.play_with(|it| play_share(callback, it), &call.stop, take)?,

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from collections import Counter
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,10 +21,13 @@ from toluene._commands import PROGRAM
 from toluene.train import cli
 from toluene.train.batches import draw_batches
 from toluene.train.devices import choose_device
-from toluene.train.files import load_network
+from toluene.train.files import load_network, save_network
+from toluene.train.games import YOUNG_SAMPLES, CpuEvaluator, Games
 from toluene.train.losses import FROM_GAMES
+from toluene.train.model import Network
 from toluene.train.rating import Rating, Score
 from toluene.train.run import Run
+from toluene.train.stream import Stream
 
 TINY = "--sizes 6 --games 150 --simulations 16 --reuse 6 6 --rating-size 6,7 --rating-pairs 26"
 
@@ -155,6 +159,24 @@ def test_a_round_that_outlasts_the_hours_is_followed_by_a_match(monkeypatch):
 def test_pytorch_can_play_the_games():
     train("--torch-games", "--games-at-once", 32, "--games", 32, "--simulations", 4, "--rounds", 2)
     assert all(int(row["positions"]) > 32 for row in history())
+
+
+def test_a_stream_plays_on_by_the_new_network_and_on_new_boards(tmp_path, monkeypatch):
+    class Counting(CpuEvaluator):
+        def __call__(self, planes, groups, shapes):
+            seen.add((self.network.shape, int(shapes[0, 0])))
+            return super().__call__(planes, groups, shapes)
+
+    seen, evaluator = set(), Counting()
+    monkeypatch.setattr("toluene.train.games.SMALL_BOARDS", "4")
+    monkeypatch.setattr("toluene.train.games.LARGE_BOARDS", "5")
+    with closing(Stream(Games(None, 8, 4, None, 0, 8, evaluator), evaluator)) as stream:
+        for blocks, samples in (1, 0), (2, 0), (2, YOUNG_SAMPLES):
+            save_network(Network(16, blocks), samples, tmp_path / "net")
+            # More games than can be waiting from before.
+            for _ in range(40):
+                assert len(stream.play(tmp_path / "net", samples, 1, 1, toluene.Stop())) > 0
+    assert seen == {((16, 1), 4), ((16, 2), 4), ((16, 2), 5)}
 
 
 @pytest.mark.parametrize("stored", ["run-v1", "run-v2"])

@@ -4,6 +4,7 @@ import argparse
 import math
 import shutil
 import sys
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from .model import GROUP_CHANNELS, Network
 from .ownership import check_outputs
 from .rating import Rating
 from .run import Run
+from .stream import Stream
 
 NEW_SHAPE = (32, 4)
 
@@ -113,13 +115,8 @@ def evaluator_of(
     return GpuEvaluator(learner.network.shape, threads, math.ceil(games_at_once / threads))
 
 
-def recipe_of(options: argparse.Namespace, habits: Habits) -> Recipe:
-    """Its games have no evaluator yet."""
-    program = PROGRAM
-    if options.engine is not None:
-        if (found := shutil.which(options.engine)) is None:
-            raise RunError(f"cannot find the program '{options.engine}'; name it with --engine")
-        program = [found]
+def games_of(options: argparse.Namespace, habits: Habits) -> Games:
+    """They have no evaluator yet."""
     games = Games(
         sizes=options.sizes,
         games=options.games or habits.games,
@@ -137,6 +134,15 @@ def recipe_of(options: argparse.Namespace, habits: Habits) -> Recipe:
         threads=options.cores,
         games_at_once=games.games_at_once,
     )
+    return games
+
+
+def recipe_of(options: argparse.Namespace, habits: Habits, games: Games) -> Recipe:
+    program = PROGRAM
+    if options.engine is not None:
+        if (found := shutil.which(options.engine)) is None:
+            raise RunError(f"cannot find the program '{options.engine}'; name it with --engine")
+        program = [found]
     return Recipe(
         games=games,
         rating=Rating(program, options.rating_size, options.rating_pairs),
@@ -152,30 +158,39 @@ def recipe_of(options: argparse.Namespace, habits: Habits) -> Recipe:
     )
 
 
+def play_rounds(loop: Loop, options: argparse.Namespace) -> None:
+    rounds = loop.run.rounds
+    loop.export()
+    while (rounds_left := (options.rounds or math.inf) - len(rounds)) > 0:
+        seconds_left = options.hours * 3600 - sum(done.seconds for done in rounds)
+        # A round can outlast the guess, and what it learned must still get its match.
+        if seconds_left <= 0 and (not rounds or rounds[-1].elo is not None):
+            break
+        is_last = rounds_left == 1 or any(it.seconds >= seconds_left for it in rounds[-1:])
+        print(loop.play_round(is_last), flush=True)
+
+
 def train(options: argparse.Namespace) -> None:
     device = choose_device(options.device)
     habits = Habits.of(device, options.cores)
     torch.set_num_threads(habits.training_threads)
     torch.manual_seed(options.seed)
-    recipe = recipe_of(options, habits)
-    with sole_writer(options.folder / "train.lock", "trainer"):
+    games = games_of(options, habits)
+    recipe = recipe_of(options, habits, games)
+    with sole_writer(options.folder / "train.lock", "trainer"), ExitStack() as cleanup:
         run = open_run(options, device)
         if not run.rounds:
             # The checkpoint comes first, because it marks the other files as the run's own.
             run.save()
-        threads, at_once = habits.playing_threads[0], recipe.games.games_at_once
-        games = replace(
-            recipe.games, evaluator=evaluator_of(options, run.learner, threads, at_once)
-        )
-        loop = Loop(run, replace(recipe, games=games))
-        loop.export()
-        while (rounds_left := (options.rounds or math.inf) - len(run.rounds)) > 0:
-            seconds_left = options.hours * 3600 - sum(done.seconds for done in run.rounds)
-            # A round can outlast the guess, and what it learned must still get its match.
-            if seconds_left <= 0 and (not run.rounds or run.rounds[-1].elo is not None):
-                break
-            is_last = rounds_left == 1 or any(it.seconds >= seconds_left for it in run.rounds[-1:])
-            print(loop.play_round(is_last), flush=True)
+        threads = habits.playing_threads[0]
+        if evaluator := evaluator_of(options, run.learner, threads, games.games_at_once):
+            games = replace(games, evaluator=evaluator)
+            recipe = replace(recipe, games=games)
+            # The solver would keep the network that a stream began with.
+            if not games.proofs:
+                stream = cleanup.enter_context(closing(Stream(games, evaluator)))
+                recipe = replace(recipe, games=stream)
+        play_rounds(Loop(run, recipe), options)
     print(f"The network is {run.best if run.best.exists() else run.latest}")
 
 

@@ -3,6 +3,7 @@
 import itertools
 import math
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -31,7 +32,10 @@ LARGE_BOARDS = (
 
 
 class Evaluator(Protocol):
-    """The `evaluate` of `toluene.self_play`, for the network that it loaded last."""
+    """The `evaluate` of `toluene.self_play`, for the network that it loaded last.
+
+    It may load one while games are calling it.
+    """
 
     def load(self, network: Network) -> None: ...
 
@@ -82,9 +86,13 @@ class Games:
         """`network` has been trained on so many `samples`."""
         if self.evaluator:
             self.evaluator.load(load_network(network)[0])
-        return self_play(
+        return self.self_play(network, samples, seed, threads)(self.games, stop=stop)
+
+    def self_play(self, network: Path, samples: int, seed: int, threads: int) -> partial[Shard]:
+        """`toluene.self_play`, which still needs its number of games."""
+        return partial(
+            self_play,
             self.sizes_after(samples),
-            self.games,
             network=EngineNetwork(network),
             simulations=self.simulations,
             value_horizon=self.value_horizon,
@@ -93,5 +101,4 @@ class Games:
             threads=threads,
             games_at_once=self.games_at_once,
             evaluate=self.evaluator,
-            stop=stop,
         )

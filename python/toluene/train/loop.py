@@ -19,6 +19,7 @@ from .history import Round, plot_elo, write_table
 from .learner import BATCHES_PER_STEP, CALIBRATION_BATCHES
 from .rating import Rating, Score
 from .run import Run
+from .stream import Stream
 from .window import Window
 
 
@@ -29,7 +30,7 @@ def core_seconds() -> float:
 
 @dataclass(frozen=True)
 class Recipe:
-    games: Games
+    games: Games | Stream
     rating: Rating
     borrowed: Sequence[Shard]
     # The least and the most samples for each new position. Between them, training lasts as long

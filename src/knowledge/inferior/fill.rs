@@ -107,6 +107,13 @@ impl Inferior {
         fill
     }
 
+    /// Only the lasting fills that patterns show near the stones in `changed`.
+    pub(crate) fn filled_by_patterns(&self, board: &Board, changed: CellSet) -> Board {
+        let mut fill = FillIn::new(*board);
+        self.fill_patterns(&mut fill, changed, FillKind::Lasting);
+        fill.board
+    }
+
     /// Fills to a fixed point. `changed` holds the stones added since the board was last at one,
     /// or every cell for a fresh board.
     pub fn fill(&self, fill: &mut FillIn, mut changed: CellSet, kind: FillKind) {

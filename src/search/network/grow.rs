@@ -35,7 +35,11 @@ impl Simulation {
     pub(super) fn expand(&mut self, context: &Context<'_>, workspace: &Workspace) -> Phase {
         let (node, mover, inferior) =
             (self.node(context), self.mover, workspace.analyzer.inferior());
-        let filled = inferior.filled_near(&self.board, node.cell().into(), FillKind::Lasting).board;
+        let filled = if context.fills_by_graphs {
+            inferior.filled_near(&self.board, node.cell().into(), FillKind::Lasting).board
+        } else {
+            inferior.filled_by_patterns(&self.board, node.cell().into())
+        };
         let moves = match Immediate::of(&filled, mover) {
             Immediate::Proved(proof) => {
                 node.record(f32::from(proof.winner() != mover));

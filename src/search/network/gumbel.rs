@@ -135,6 +135,7 @@ impl Gumbel {
             params,
             prover,
             virtual_loss: false,
+            fills_by_graphs: false,
             salt: *salt,
             stop,
         };

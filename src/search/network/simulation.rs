@@ -24,6 +24,9 @@ pub struct Context<'a> {
     pub prover: TreeProver<'a>,
     /// Whether a pending simulation counts as a loss, so that the next one goes elsewhere.
     pub virtual_loss: bool,
+    /// False fills a leaf by patterns alone. The graphs find little more, and where a GPU evaluates
+    /// they would take two fifths of the processor's time.
+    pub fills_by_graphs: bool,
     /// Decides which positions the network sees turned, so that games vary with the seed.
     pub salt: u64,
     /// Cuts short knowledge and the solver.

@@ -35,6 +35,7 @@ fn search_in_batches(
         params,
         prover,
         virtual_loss: true,
+        fills_by_graphs: true,
         salt: 1,
         stop: &Never,
     };

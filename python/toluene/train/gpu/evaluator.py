@@ -70,14 +70,22 @@ class GpuEvaluator:
 
     def __init__(self, shape: tuple[int, int], threads: int, games: int) -> None:
         self.fused = FusedTrunk(Network(*shape).cuda())
+        self.lane_count = threads
         self.free: SimpleQueue[Lane] = SimpleQueue()
         for _ in range(threads):
             self.free.put(Lane(self.fused, games))
 
     def load(self, network: Network) -> None:
-        self.fused.network.load(network.state_dict())
-        self.fused.refresh()
-        torch.cuda.current_stream().synchronize()
+        weights = {name: tensor.cuda() for name, tensor in network.state_dict().items()}
+        # A batch that met parts of two networks would be nonsense, so it holds every lane.
+        lanes = [self.free.get() for _ in range(self.lane_count)]
+        try:
+            self.fused.network.load(weights)
+            self.fused.refresh()
+            torch.cuda.current_stream().synchronize()
+        finally:
+            for lane in lanes:
+                self.free.put(lane)
 
     def __call__(
         self, planes: NDArray[np.uint8], groups: NDArray[np.int16], shapes: NDArray[np.int32]
