@@ -1,7 +1,7 @@
 """Games that go on from round to round, so that an evaluator's batches stay full.
 
-A round's last games would leave a GPU half idle for a third of its time. Here a round is just the
-next games to end, and those in play change to its network.
+A round's last games would leave a GPU half idle. Here a round is just the next games to end, and
+those in play change to its network.
 """
 
 import sys
