@@ -1,6 +1,6 @@
 """Games that go on from round to round, so that an evaluator's batches stay full.
 
-A round's last games would leave a GPU half idle. Here a round is just the next games to end, and
+A round's last games would not fill the batches. Here a round is just the next games to end, and
 those in play change to its network.
 """
 
@@ -19,7 +19,7 @@ POLL_SECONDS = 0.05
 
 
 class Stream:
-    """It plays until it is closed, but pauses when it is a round ahead."""
+    """It plays until it is closed, but pauses when it is two rounds ahead."""
 
     def __init__(self, games: Games, evaluator: Evaluator) -> None:
         self.games, self.evaluator = games, evaluator
