@@ -4,7 +4,7 @@ use half::f16;
 use half::slice::HalfFloatSliceExt;
 
 use super::file::{FileFault, TensorFile};
-use super::kernels::{Filter, GROUP, MAX_ACTIVATION, Quad, TAPS};
+use super::kernels::{COUPLES, Filter, GROUP, MAX_ACTIVATION, Quad, TAPS};
 
 /// A number for each channel of a group.
 pub type Floats = [f32; GROUP];
@@ -19,12 +19,38 @@ pub struct Convolution {
     pub biases: Vec<Floats>,
 }
 
+/// How the step of an output's weights is chosen.
+#[derive(Clone, Copy)]
+pub enum Rounding {
+    /// By the largest weight. The trainer rounds the stem to this step beforehand.
+    Finest,
+    /// So that the differences within [`COUPLES`] fit in eight bits too, which saves products.
+    Coupled,
+}
+
+impl Rounding {
+    /// The size that the largest integer stands for.
+    fn largest(self, weights: &[f32]) -> f32 {
+        let finest = weights.iter().map(|weight| weight.abs()).fold(1e-20, f32::max);
+        let tap = |tap: usize| &weights[tap * weights.len() / TAPS..][..weights.len() / TAPS];
+        let couples = COUPLES.into_iter().flat_map(|first| tap(first).iter().zip(tap(first + 1)));
+        match self {
+            Self::Finest => finest,
+            // Rounding may move the two weights apart by one more step.
+            Self::Coupled => {
+                couples.map(|(a, b)| (a - b).abs() * 127.0 / 126.0).fold(finest, f32::max)
+            }
+        }
+    }
+}
+
 impl Convolution {
     pub fn read(
         file: &TensorFile<'_>,
         name: &str,
         inputs: usize,
         outputs: usize,
+        rounding: Rounding,
     ) -> Result<Self, FileFault> {
         let floats = floats(file, &format!("{name}.weight"), &[outputs, TAPS * inputs])?;
         let ranges = self::floats(file, &format!("{name}.range"), &[inputs])?;
@@ -37,11 +63,12 @@ impl Convolution {
         let mut output_scales = vec![[0.0; GROUP]; groups];
         for (output, row) in floats.chunks(TAPS * inputs).enumerate() {
             let (group, lane) = (output / GROUP, output % GROUP);
-            let scaled = row.iter().zip(&tap_steps).map(|(weight, step)| weight * step);
-            let largest = scaled.clone().map(f32::abs).fold(1e-20, f32::max);
+            let scaled: Vec<_> =
+                row.iter().zip(&tap_steps).map(|(weight, step)| weight * step).collect();
+            let largest = rounding.largest(&scaled);
             output_scales[group][lane] = largest / f32::from(i8::MAX);
             let scale = f32::from(i8::MAX) / largest;
-            for (input, weight) in scaled.enumerate() {
+            for (input, weight) in scaled.iter().enumerate() {
                 weights[input / 4 * groups + group].0[lane][input % 4] =
                     low_byte(weight * scale) as i8;
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::file::{FileFault, TensorFile};
 use super::kernels::GROUP;
-use super::layers::{Convolution, Dense, Floats, floats, grouped};
+use super::layers::{Convolution, Dense, Floats, Rounding, floats, grouped};
 use super::planes::PLANES;
 use super::{Embedded, Inference, KernelChoice};
 use crate::board::{Board, Cell, Color};
@@ -86,16 +86,19 @@ impl Network {
         let block = |index: usize| {
             let name = |layer| format!("blocks.{index}.{layer}");
             let pool = || Dense::read(file, &name("pool"), 2 * channels, channels);
+            let convolution = |layer| {
+                Convolution::read(file, &name(layer), channels, channels, Rounding::Coupled)
+            };
             Ok(Block {
-                first: Convolution::read(file, &name("first"), channels, channels)?,
+                first: convolution("first")?,
                 pool: (index % 2 == 1).then(pool).transpose()?,
-                second: Convolution::read(file, &name("second"), channels, channels)?,
+                second: convolution("second")?,
             })
         };
         let exists = |index: &usize| file.rows(&format!("blocks.{index}.first.weight")).is_some();
         Ok(Self(Arc::new(Weights {
             channels,
-            stem: Convolution::read(file, "stem", PLANES, channels)?,
+            stem: Convolution::read(file, "stem", PLANES, channels, Rounding::Finest)?,
             blocks: (0..).take_while(exists).map(block).collect::<Result<_, FileFault>>()?,
             policy: grouped(file, "policy.weight", &[1, channels])?,
             value_hidden: Dense::read(file, "value_hidden", 2 * channels, Self::VALUE_UNITS)?,

@@ -136,6 +136,27 @@ fn lasting_fill_in_keeps_the_winner_after_any_later_moves() {
 }
 
 #[test]
+fn filling_by_patterns_alone_keeps_the_winning_moves_after_any_later_moves() {
+    for_positions(50, |board, search, rng| {
+        let (mut real, mut filled, mut changed) = (*board, *board, board.size().cells());
+        let mut claims = 0;
+        loop {
+            filled = Inferior::builtin().filled_by_patterns(&filled, changed);
+            for mover in Color::BOTH {
+                assert_eq!(search.winner(&filled, mover), search.winner(&real, mover), "{real:?}");
+                let winning = search.winning_moves(&real, mover) & filled.empty_cells();
+                assert_eq!(search.winning_moves(&filled, mover), winning, "{real:?}\n{filled:?}");
+            }
+            claims += usize::from(filled != real);
+            let Some(cell) = filled.empty_cells().iter().choose(rng) else { return claims };
+            let color = Color::BOTH[rng.random_range(0..2)];
+            (real, filled, changed) =
+                (real.with(color, cell), filled.with(color, cell), cell.into());
+        }
+    });
+}
+
+#[test]
 fn filling_after_each_move_reaches_a_fixed_point_on_any_board() {
     let mut rng = seeded(2);
     for size in ["1x7", "8", "9x12", "11", "19"] {

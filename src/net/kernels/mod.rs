@@ -23,11 +23,12 @@ use crate::params::choice;
 #[cfg(target_feature = "simd128")]
 pub use simd128::activate;
 use sparse::CHUNK;
-pub use sparse::Scratch;
 
 pub const MAX_ACTIVATION: u8 = 127;
 /// The cell itself and its six neighbours, row by row.
 pub const TAPS: usize = 7;
+/// Each of these taps makes a couple with the next, which lies beside it in its row.
+pub const COUPLES: [usize; 3] = [0, 2, 5];
 /// Channels come in groups of this many.
 pub const GROUP: usize = 16;
 
@@ -45,10 +46,12 @@ pub struct Filter {
     groups: usize,
     /// The largest size of a weight from each input, and zeros to the end of the last chunk.
     largest: Vec<[u8; CHUNK]>,
-    /// The layouts of the portable and the AVX2 kernel, each made when it is first needed.
+    /// What the portable, the AVX2 and the AVX-512 kernel need besides, each made when it is first needed.
     by_input: OnceLock<Vec<portable::Row>>,
     #[cfg(target_arch = "x86_64")]
     by_pair: OnceLock<Vec<avx2::Row>>,
+    #[cfg(target_arch = "x86_64")]
+    differences: OnceLock<Option<Vec<Quad>>>,
 }
 
 impl Filter {
@@ -73,7 +76,15 @@ impl Filter {
             by_input: OnceLock::new(),
             #[cfg(target_arch = "x86_64")]
             by_pair: OnceLock::new(),
+            #[cfg(target_arch = "x86_64")]
+            differences: OnceLock::new(),
         }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    fn tap(&self, tap: usize) -> &[Quad] {
+        let length = self.inputs / 4 * self.groups;
+        &self.quads[tap * length..][..length]
     }
 
     fn weight(&self, tap: usize, input: usize, output: usize) -> i8 {
@@ -109,6 +120,14 @@ impl Job<'_> {
         let first = (usize::from(slot) - self.stride) * self.filter.inputs;
         &self.activations[first..][..(2 * self.stride + cells) * self.filter.inputs]
     }
+}
+
+/// Memory that is reused from one convolution to the next.
+#[derive(Default)]
+pub struct Scratch {
+    sparse: sparse::Scratch,
+    #[cfg(target_arch = "x86_64")]
+    paired: avx512::Scratch,
 }
 
 /// A set of instructions that this processor has.
@@ -217,17 +236,17 @@ impl Kernel {
     /// Writes the sums of each slot's groups, slot by slot.
     pub fn convolve(self, job: &Job<'_>, scratch: &mut Scratch, sums: &mut [[i32; GROUP]]) {
         match self {
-            Self::Portable => portable::convolve(job, scratch, sums),
+            Self::Portable => portable::convolve(job, &mut scratch.sparse, sums),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(cpu) => cpu.convolve(job, scratch, sums),
+            Self::Avx2(cpu) => cpu.convolve(job, &mut scratch.sparse, sums),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(cpu) => cpu.convolve(job, sums),
+            Self::Avx512(cpu) => cpu.convolve(job, &mut scratch.paired, sums),
             #[cfg(target_arch = "x86_64")]
             Self::Amx(cpu) => cpu.convolve(job, sums),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(cpu) => cpu.convolve(job, sums),
             #[cfg(target_feature = "simd128")]
-            Self::Simd128 => simd128::convolve(job, scratch, sums),
+            Self::Simd128 => simd128::convolve(job, &mut scratch.sparse, sums),
         }
     }
 }
@@ -286,8 +305,9 @@ mod tests {
     fn every_kernel_gives_the_plain_sums() {
         let mut rng = seeded(1);
         for inputs in [16, 20, 48, 64, 80, 128] {
-            for groups in 1..=9 {
-                let filter = filter(inputs, groups, || rng.random_range(-127..=127));
+            // Only the smaller weights have differences that always fit in a byte.
+            for (groups, top) in (1..=9).flat_map(|groups| [(groups, 63), (groups, 127)]) {
+                let filter = filter(inputs, groups, || rng.random_range(-top..=top));
                 for width in [1, rng.random_range(2..=15), 16, rng.random_range(17..=19)] {
                     let (top, density) = (rng.random_range(1..=MAX_ACTIVATION), rng.random());
                     let activation =
