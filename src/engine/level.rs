@@ -58,6 +58,7 @@ impl Level {
             first_play_penalty: 0.125,
             policy_temperature: 1.0,
             root_temperature: 1.0,
+            optimism: 0.0,
             value_focus: 0.0,
             visit_focus: 1.0,
             history_weight: 0.0,

@@ -22,12 +22,15 @@ pub struct Evaluation {
     pub win_rate: f32,
     /// By cell index. Only those of empty cells mean anything.
     pub(super) logits: [f32; Cell::INDICES],
+    /// What the optimistic policy adds to each logit. That policy is learned from the positions
+    /// which turned out better for the mover than they looked (Wu, "KataGo methods").
+    pub(super) hopes: [f32; Cell::INDICES],
 }
 
 impl Evaluation {
     /// An evaluation in which all moves are equally likely.
     pub(super) fn new(win_rate: f32) -> Self {
-        Self { win_rate, logits: [0.0; _] }
+        Self { win_rate, logits: [0.0; _], hopes: [0.0; _] }
     }
 
     pub fn logit(&self, cell: Cell) -> f32 {
@@ -37,8 +40,20 @@ impl Evaluation {
     /// Replaces `priors` by the policy over `moves`, in row order. A higher `temperature` than 1
     /// flattens it.
     pub fn priors(&self, moves: CellSet, temperature: f32, priors: &mut Vec<(Cell, f32)>) {
+        self.optimistic_priors(moves, temperature, 0.0, priors);
+    }
+
+    /// Like [`Self::priors`], but moved towards the optimistic policy, which an `optimism` of 1 gives.
+    pub fn optimistic_priors(
+        &self,
+        moves: CellSet,
+        temperature: f32,
+        optimism: f32,
+        priors: &mut Vec<(Cell, f32)>,
+    ) {
+        let logit = |cell: Cell| self.logit(cell) + optimism * self.hopes[cell.index()];
         priors.clear();
-        priors.extend(moves.iter().map(|cell| (cell, self.logit(cell) / temperature)));
+        priors.extend(moves.iter().map(|cell| (cell, logit(cell) / temperature)));
         let highest = priors.iter().map(|&(_, logit)| logit).fold(f32::MIN, f32::max);
         let mut total = 0.0;
         for (_, weight) in &mut *priors {
@@ -100,7 +115,9 @@ impl Inference {
                 }
                 evaluation.win_rate = pass.value(weights);
                 for cell in board.empty_cells() {
-                    evaluation.logits[cell.index()] = pass.logit(weights, orientation.apply(cell));
+                    let channels = pass.channels(orientation.apply(cell));
+                    evaluation.logits[cell.index()] = rectified_dot(channels, &weights.policy);
+                    evaluation.hopes[cell.index()] = rectified_dot(channels, &weights.hope);
                 }
             },
         );
@@ -204,9 +221,9 @@ impl<'a> Pass<'a> {
     }
 
     #[inline(always)]
-    fn logit(&self, weights: &Weights, cell: Cell) -> f32 {
+    fn channels(&self, cell: Cell) -> &[Floats] {
         let cell = cell.row() * self.frame.size.width() + cell.column();
-        rectified_dot(&self.trunk[cell * self.groups..][..self.groups], &weights.policy)
+        &self.trunk[cell * self.groups..][..self.groups]
     }
 }
 

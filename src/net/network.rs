@@ -28,6 +28,8 @@ pub(super) struct Weights {
     pub stem: Convolution,
     pub blocks: Vec<Block>,
     pub policy: Vec<Floats>,
+    /// Zeros if the file has no optimistic policy.
+    pub hope: Vec<Floats>,
     pub value_hidden: Dense,
     pub value: Vec<f32>,
     pub value_bias: f32,
@@ -101,6 +103,10 @@ impl Network {
             stem: Convolution::read(file, "stem", PLANES, channels, Rounding::Finest)?,
             blocks: (0..).take_while(exists).map(block).collect::<Result<_, FileFault>>()?,
             policy: grouped(file, "policy.weight", &[1, channels])?,
+            hope: match file.rows("hope.weight") {
+                Some(_) => grouped(file, "hope.weight", &[1, channels])?,
+                None => vec![[0.0; _]; channels / GROUP],
+            },
             value_hidden: Dense::read(file, "value_hidden", 2 * channels, Self::VALUE_UNITS)?,
             value: floats(file, "value.weight", &[1, Self::VALUE_UNITS])?,
             value_bias: floats(file, "value.bias", &[1])?[0],

@@ -100,6 +100,20 @@ fn every_kernel_and_orientation_gives_the_same_evaluation() {
     }
 }
 
+#[test]
+fn optimism_moves_the_priors_only_of_a_network_that_has_learned_it() {
+    let (board, mut inference) = (board("9", "c3 e5", "f4 d7"), Inference::new(Kernel::fastest()));
+    let mut is_moved = |network: Network| {
+        let evaluation = inference.evaluate(&network, &board, Color::Black, false);
+        let [mut plain, mut optimistic] = [Vec::new(), Vec::new()];
+        evaluation.priors(board.empty_cells(), 1.0, &mut plain);
+        evaluation.optimistic_priors(board.empty_cells(), 1.0, 1.0, &mut optimistic);
+        plain != optimistic
+    };
+    assert!(is_moved(Network::builtin()));
+    assert!(!is_moved(Network::from_bytes(FIXTURE).unwrap()));
+}
+
 /// The trainer's tests hold PyTorch to the same figures.
 #[test]
 fn the_stored_network_gives_pytorchs_figures() {

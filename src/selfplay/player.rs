@@ -18,6 +18,7 @@ const PARAMS: NetworkParams = NetworkParams {
     // Each target sharpens the policy that it starts from, so without this a move that was once
     // dismissed would never be tried again.
     root_temperature: 1.08,
+    optimism: 0.0,
     value_focus: 3.0,
     visit_focus: 1.0,
     history_weight: 0.0,

@@ -73,7 +73,7 @@ impl SelfPlay {
             sizes,
             games: 100,
             simulations: 48,
-            value_horizon: 0.75,
+            value_horizon: 0.86,
             proof_budget: 0,
             seed: 0,
             threads: 1,

@@ -25,7 +25,7 @@ const SWAP_MAP: &str = "Swap map: Black's win rate after each first move. White 
 /// use toluene::study::BestMoves;
 ///
 /// let (mut engine, board) = (Engine::new(Settings::default(), 1), Board::new(Size::square(9)?));
-/// let report = engine.analyze(&board, Color::Black, Request::new().simulations(50));
+/// let report = engine.analyze(&board, Color::Black, Request::new().simulations(400));
 /// let best = BestMoves::new(&board, report, 3);
 /// assert_eq!(best.json()["moves"].as_array().map(Vec::len), Some(3));
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -67,7 +67,8 @@ def test_a_run_learns_and_resumes_after_a_kill():
     shard = toluene.Shard.load("run/shards/00005.safetensors")
     unseen = list(islice(draw_batches([shard], 1, torch.device("cpu")), 10))
     first, last = (load_network(Path(f"run/nets/0000{n}.safetensors"))[0] for n in (0, 5))
-    assert (mean_losses(last, unseen) < 0.8 * mean_losses(first, unseen)).all()
+    # The two other losses follow the value's own misses, so they do not compare networks.
+    assert (mean_losses(last, unseen) < 0.8 * mean_losses(first, unseen))[:4].all()
     assert float(after[-1]["elo"]) > 120
     assert (
         Path("run/best.safetensors").read_bytes() == Path("run/nets/00005.safetensors").read_bytes()
@@ -93,8 +94,11 @@ def test_the_average_goes_on_from_the_start_unless_the_task_is_new(shipped, proo
     flags = ["--play-first", 1, "--games", 10, "--rounds", 2, "--rating-pairs", 1]
     train("--start", shipped, "--proofs", proofs, *flags)
     learner = Run.load(Path("run"), torch.device("cpu")).learner
-    start = load_network(shipped)[0].policy.weight
-    moved = [(it.policy.weight - start).norm() for it in (learner.average, learner.network)]
+    start, *ends = (
+        torch.nn.utils.parameters_to_vector(it.parameters())
+        for it in (load_network(shipped)[0], learner.average, learner.network)
+    )
+    moved = [(end - start).norm() for end in ends]
     assert least < moved[0] / moved[1] <= most
 
 
@@ -170,7 +174,7 @@ def test_a_stream_plays_on_by_the_new_network_and_on_new_boards(tmp_path, monkey
     seen, evaluator = set(), Counting()
     monkeypatch.setattr("toluene.train.games.SMALL_BOARDS", "4")
     monkeypatch.setattr("toluene.train.games.LARGE_BOARDS", "5")
-    with closing(Stream(Games(None, 8, 4, None, 0, 8, evaluator), evaluator)) as stream:
+    with closing(Stream(Games(None, 8, 4, 0, 8, evaluator), evaluator)) as stream:
         for blocks, samples in (1, 0), (2, 0), (2, YOUNG_SAMPLES):
             save_network(Network(16, blocks), samples, tmp_path / "net")
             # More games than can be waiting from before.

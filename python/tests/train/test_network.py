@@ -13,7 +13,8 @@ from toluene.train.batches import draw_batches
 from toluene.train.convolution import HexConvolution
 from toluene.train.files import load_network, save_network
 from toluene.train.games import CpuEvaluator
-from toluene.train.model import EMPTY_PLANE
+from toluene.train.losses import FROM_GAMES
+from toluene.train.model import EMPTY_PLANE, OPTIONAL_LAYERS
 from toluene.train.pairing import find_orders, reorder, reordered
 
 CPU = torch.device("cpu")
@@ -139,12 +140,25 @@ def test_the_outlook_has_every_stone_of_its_position_and_more(fixtures):
     assert (stored.outlook == -1).all()
 
 
+def test_the_optimistic_policy_learns_from_the_positions_that_beat_their_value(shipped):
+    (batch,) = batches(toluene.self_play("9", 4, simulations=8, seed=1), 1)
+    outputs = load_network(shipped)[0](batch.planes, batch.groups)
+    outputs = outputs._replace(value=torch.zeros(64), error=torch.full([64], -3.0))
+    is_lucky = torch.arange(64) % 2 == 0
+    losses = FROM_GAMES.losses(outputs, batch._replace(values=torch.where(is_lucky, 0.7, 0.3)))
+    (gradient,) = torch.autograd.grad(FROM_GAMES.total(losses), outputs.optimistic_policy)
+    sizes = gradient.abs().sum(1)
+    assert sizes[is_lucky].sum() > 1000 * sizes[~is_lucky].sum()
+
+
 def test_a_network_is_saved_as_it_was_loaded(fixtures, tmp_path):
     original, copy = fixtures / "network-v1.safetensors", tmp_path / "copy"
     network, samples = load_network(original)
     save_network(network, samples, copy)
     before, after = map(safetensors.numpy.load_file, [original, copy])
-    assert not after.pop("outlook.weight").any() and not after.pop("outlook.bias").any()
+    added = {name: after.pop(name) for name in after.keys() - before.keys()}
+    assert {name.split(".")[0] for name in added} == set(OPTIONAL_LAYERS)
+    assert not added["outlook.weight"].any() and not added["hope.weight"].any()
     torch.testing.assert_close(before, after, atol=0, rtol=0)
     assert load_network(copy)[1] == samples > 0
 

@@ -24,6 +24,8 @@ class Batch(NamedTuple):
     policy: Tensor
     action_values: Tensor
     outlook: Tensor
+    # Only a teacher has one apart from its policy.
+    optimistic_policy: Tensor
 
     def empty_cells(self) -> Tensor:
         return self.planes[..., EMPTY_PLANE].flatten(1) > 0
@@ -46,7 +48,10 @@ def draw_batches(
 
     def draw(source: Batches) -> Batch:
         tensors = map(torch.from_numpy, itertools.chain(*source.draw(size)))
-        return Batch(*(it.pin_memory() if device.type == "cuda" else it for it in tensors))
+        planes, groups, values, policy, action_values, outlook = (
+            it.pin_memory() if device.type == "cuda" else it for it in tensors
+        )
+        return Batch(planes, groups, values, policy, action_values, outlook, policy)
 
     with ThreadPoolExecutor(threads) as executor:
         first = Batches(shards, seed)

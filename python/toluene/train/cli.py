@@ -121,7 +121,6 @@ def games_of(options: argparse.Namespace, habits: Habits) -> Games:
         sizes=options.sizes,
         games=options.games or habits.games,
         simulations=options.simulations,
-        value_horizon=habits.value_horizon,
         proofs=max(options.proofs, 0),
         games_at_once=options.games_at_once or habits.games_at_once,
         evaluator=None,

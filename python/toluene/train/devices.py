@@ -19,8 +19,6 @@ class Habits:
     games: int
     games_at_once: int
     window_rounds: int
-    # None is the engine's own.
-    value_horizon: float | None
     # The threads that play in a round without training, and in one with it.
     playing_threads: tuple[int, int]
     training_threads: int
@@ -36,7 +34,6 @@ class Habits:
                 games=4096,
                 games_at_once=96 * threads,
                 window_rounds=12,
-                value_horizon=0.88,
                 playing_threads=(threads, threads),
                 training_threads=1,
                 drawing_threads=quarter,
@@ -47,7 +44,6 @@ class Habits:
             games=500,
             games_at_once=1,
             window_rounds=30,
-            value_horizon=None,
             playing_threads=(cores, max(cores - half, 1)),
             training_threads=half,
             drawing_threads=1,

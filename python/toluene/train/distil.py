@@ -30,13 +30,17 @@ REPORTS = 10
 
 def taught(batch: Batch, outputs: Outputs) -> Batch:
     """The batch with a teacher's outputs as its targets."""
-    policy = outputs.policy.masked_fill(~batch.empty_cells(), -1e4).softmax(1)
+    policy, optimistic_policy = (
+        logits.masked_fill(~batch.empty_cells(), -1e4).softmax(1)
+        for logits in (outputs.policy, outputs.optimistic_policy)
+    )
     is_known = (batch.action_values >= 0) | (policy > LIKELY)
     return batch._replace(
         values=outputs.value.sigmoid(),
         policy=policy,
         action_values=outputs.action_values.sigmoid().where(is_known, -1),
         outlook=outputs.outlook.sigmoid(),
+        optimistic_policy=optimistic_policy,
     )
 
 

@@ -71,7 +71,6 @@ class Games:
     sizes: str | None
     games: int
     simulations: int
-    value_horizon: float | None
     proofs: int
     games_at_once: int
     # None for the engine's kernels.
@@ -95,7 +94,6 @@ class Games:
             self.sizes_after(samples),
             network=EngineNetwork(network),
             simulations=self.simulations,
-            value_horizon=self.value_horizon,
             proofs=self.proofs,
             seed=seed,
             threads=threads,

@@ -13,6 +13,11 @@ PLANES, EMPTY_PLANE = EngineNetwork.PLANES, EngineNetwork.EMPTY_PLANE
 MAX_INPUT, VALUE_UNITS = EngineNetwork.MAX_INPUT, EngineNetwork.VALUE_UNITS
 # The channels whose maxima the stones of a group share.
 GROUP_CHANNELS = EngineNetwork.GROUP_CHANNELS
+ERROR_UNITS = 32
+# The logit of the error that a value is first expected to have, which is nine points.
+FIRST_ERROR = -2.3
+# A file may do without these layers.
+OPTIONAL_LAYERS = "outlook", "hope", "error_hidden", "error"
 
 
 class Outputs(NamedTuple):
@@ -22,6 +27,9 @@ class Outputs(NamedTuple):
     value: Tensor
     action_values: Tensor
     outlook: Tensor
+    optimistic_policy: Tensor
+    # How far the win rate is expected to be from its target.
+    error: Tensor
 
 
 class Groups:
@@ -85,10 +93,15 @@ class Network(nn.Module):
         self.policy = nn.Linear(channels, 1, bias=False)
         self.advantage = nn.Linear(channels, 1)
         self.outlook = nn.Linear(channels, EngineNetwork.OUTLOOK_PLANES)
-        for tensor in self.outlook.parameters():
-            nn.init.zeros_(tensor)
         self.value_hidden = nn.Linear(2 * channels, VALUE_UNITS)
         self.value = nn.Linear(VALUE_UNITS, 1)
+        # What the optimistic policy adds to the plain one.
+        self.hope = nn.Linear(channels, 1, bias=False)
+        self.error_hidden = nn.Linear(2 * channels, ERROR_UNITS)
+        self.error = nn.Linear(VALUE_UNITS + ERROR_UNITS, 1)
+        for tensor in (*self.outlook.parameters(), self.hope.weight, self.error.weight):
+            nn.init.zeros_(tensor)
+        nn.init.constant_(self.error.bias, FIRST_ERROR)
 
     def forward(self, planes: Tensor, group_numbers: Tensor) -> Outputs:
         return self.evaluate(planes, [Groups(numbers) for numbers in group_numbers.unbind(-1)])
@@ -102,14 +115,20 @@ class Network(nn.Module):
     def heads(self, trunk: Tensor) -> Outputs:
         with torch.autocast(trunk.device.type, enabled=False):
             cells = trunk.relu().float()
-            value = self.value(self.value_hidden(pool_board(cells)).relu())
+            pooled = pool_board(cells)
+            hidden = self.value_hidden(pooled).relu()
+            value = self.value(hidden)
+            error = self.error(torch.cat([hidden, self.error_hidden(pooled).relu()], 1))
             advantages = self.advantage(cells).flatten(1)
             policy, outlook = self.policy(cells).flatten(1), self.outlook(cells).flatten(1, 2)
-            return Outputs(policy, value[:, 0], value + advantages, outlook)
+            hopeful = policy.detach() + self.hope(cells).flatten(1)
+            return Outputs(policy, value[:, 0], value + advantages, outlook, hopeful, error[:, 0])
 
     def load(self, tensors: dict[str, Tensor]) -> None:
-        """Only training needs the outlook's layer, so a file may do without it."""
-        self.load_state_dict(self.outlook.state_dict(prefix="outlook.") | tensors)
+        """An optional layer that `tensors` lack stays as it is."""
+        own = self.state_dict()
+        optional = {name: own[name] for name in own if name.split(".")[0] in OPTIONAL_LAYERS}
+        self.load_state_dict(optional | tensors)
 
     def grown(self, channels: int, blocks: int) -> "Network":
         """A wider or deeper network that computes the same function."""

@@ -25,8 +25,8 @@ SAMPLED_CELLS = 256
 OBSERVATIONS = 40
 # A step in a last layer moves the logits directly, so it is smaller.
 LAST_LAYER_SHARE = 0.3
-# The outlook's layer may start from nothing, beside a network that is trained and learns slowly.
-OUTLOOK_SHARE = 20.0
+# These layers may start from nothing, beside a network that is trained and learns slowly.
+OUTLOOK_SHARE, HOPE_SHARE, ERROR_SHARE = 20.0, 1.5, 2.0
 
 
 Layer = HexConvolution | nn.Linear
@@ -114,7 +114,11 @@ class Optimizer:
 
     def __init__(self, network: Network) -> None:
         self.network = network
-        shares: dict[nn.Module, float] = {network.outlook: OUTLOOK_SHARE}
+        shares: dict[nn.Module, float] = {
+            network.outlook: OUTLOOK_SHARE,
+            network.hope: HOPE_SHARE,
+            network.error: ERROR_SHARE,
+        }
         shares |= dict.fromkeys(
             [network.policy, network.advantage, network.value], LAST_LAYER_SHARE
         )

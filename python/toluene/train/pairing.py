@@ -56,7 +56,8 @@ def reordered(network: Network, orders: Sequence[list[int]]) -> Network:
     """A copy with its channels in those `orders`."""
     network, (trunk, *hidden) = copy.deepcopy(network), orders
     reorder(network.stem, None, trunk)
-    for head in (network.policy, network.advantage, network.outlook, network.value_hidden):
+    by_cell = network.policy, network.hope, network.advantage, network.outlook
+    for head in (*by_cell, network.value_hidden, network.error_hidden):
         reorder(head, trunk, None)
     for block, order in zip(network.blocks, hidden, strict=True):
         assert isinstance(block, Block)

@@ -50,8 +50,8 @@ impl Simulation {
         };
         let position = filled.fingerprint() ^ mover as u64;
         let turned = (position & context.salt).count_ones() % 2 == 1;
-        let key =
-            position ^ u64::from(turned) << 1 ^ u64::from(temperature(context).to_bits()) << 2;
+        let [temperature, optimism] = shaping(context).map(|it| u64::from(it.to_bits()));
+        let key = position ^ u64::from(turned) << 1 ^ temperature << 2 ^ optimism << 33;
         // Keys may collide, and an illegal move would lead to a false proof.
         let is_legal = |known: &Summary| known.priors().all(|(cell, _)| moves.contains(cell));
         match context.cache.get(key).filter(is_legal) {
@@ -113,7 +113,8 @@ impl Simulation {
         evaluation: &Evaluation,
     ) -> Phase {
         let (Purpose::Expand { moves, .. } | Purpose::Complete { moves, .. }) = *purpose;
-        evaluation.priors(moves, temperature(context), &mut self.priors);
+        let [temperature, optimism] = shaping(context);
+        evaluation.optimistic_priors(moves, temperature, optimism, &mut self.priors);
         match purpose {
             Purpose::Expand { filled, key, .. } => {
                 let summary = Summary::new(evaluation.win_rate, &mut self.priors);
@@ -155,6 +156,7 @@ impl Simulation {
     }
 }
 
-fn temperature(context: &Context<'_>) -> f32 {
-    context.params.policy_temperature as f32
+/// The temperature and the optimism of the priors, which the cache must tell apart.
+fn shaping(context: &Context<'_>) -> [f32; 2] {
+    [context.params.policy_temperature as f32, context.params.optimism as f32]
 }

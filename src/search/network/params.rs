@@ -10,6 +10,7 @@ params! {
         first_play_penalty: f64 = 0.06, 0.0..=1.0, "Network: how far below its parent's win rate an untried move starts.";
         policy_temperature: f64 = 1.0, 0.1..=10.0, "Network: above 1 flattens the priors.";
         root_temperature: f64 = 1.6, 0.1..=10.0, "Network: multiplies that temperature at the root, where a missed move costs most.";
+        optimism: f64 = 1.2, 0.0..=10.0, "Network: how far the priors below the root lean to moves that may prove better than the position looks.";
         value_focus: f64 = 2.6, 0.0..=20.0, "Network: how much more a node's mean heeds its better moves; 0 goes by visits alone.";
         visit_focus: f64 = 1.4, 0.5..=2.0, "Network: the power of a move's visits in that mean.";
         history_weight: f64 = 1.8, 0.0..=10.0, "Network: how far a move's results elsewhere in the tree shift its prior.";

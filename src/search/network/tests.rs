@@ -5,7 +5,7 @@ use crate::board::exhaustive::{Exhaustive, board, random_open_board, seeded};
 use crate::board::{Board, Color};
 use crate::knowledge::Immediate;
 use crate::knowledge::inferior::Inferior;
-use crate::net::{Kernel, Network};
+use crate::net::{Embedded, Kernel};
 use crate::search::tree::Tree;
 use crate::search::{Report, Root, RootPosition, Run, TreeProver, Value};
 use crate::stop::Never;
@@ -19,7 +19,7 @@ fn search_in_batches(
     simulations: u64,
     width: usize,
 ) -> (Report, usize) {
-    let network = Network::builtin();
+    let network = Embedded::Levels.network();
     let params = &NetworkParams { analysis_threshold: 20, ..NetworkParams::default() };
     let workspace = &mut Workspace::new(Inferior::builtin(), Kernel::fastest());
     let root =
@@ -96,7 +96,7 @@ fn batches_fill_up_and_find_what_single_simulations_find() {
 #[test]
 fn proofs_from_batches_equal_exhaustive_search() {
     let (mut rng, mut searched) = (seeded(15), 0);
-    for round in 0..200 {
+    for round in 0..800 {
         let (board, mover) = (random_open_board(&mut rng, 5, 9), Color::BOTH[round % 2]);
         if Immediate::of(&board, mover) != Immediate::Choices(board.empty_cells()) {
             continue;
