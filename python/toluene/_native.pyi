@@ -83,6 +83,7 @@ class Stop:
 class Network:
     FORMAT: ClassVar[str]
     VALUE_UNITS: ClassVar[int]
+    ERROR_UNITS: ClassVar[int]
     GROUP_CHANNELS: ClassVar[int]
     MAX_SIDE: ClassVar[int]
     PLANES: ClassVar[int]

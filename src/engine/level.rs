@@ -61,7 +61,10 @@ impl Level {
             optimism: 0.0,
             value_focus: 0.0,
             visit_focus: 1.0,
+            certainty_power: 0.0,
             history_weight: 0.0,
+            reply_history: 0.0,
+            opponent_history: 0.0,
             analysis_threshold: 500,
         };
         let mut params = SearchParams { network, ..SearchParams::default() }.without_proofs();

@@ -11,7 +11,7 @@ use super::frame::{Frame, SLOTS};
 use super::kernels::activate;
 use super::kernels::{GROUP, Job, Kernel, MAX_ACTIVATION, Scratch};
 use super::layers::{Convolution, Floats, low_byte};
-use super::network::{Block, Network, Weights};
+use super::network::{Block, ErrorHead, Network, Weights};
 use super::planes::Inputs;
 use crate::board::{Board, Cell, CellSet, Color, Orientation};
 
@@ -20,6 +20,8 @@ use crate::board::{Board, Cell, CellSet, Color, Orientation};
 pub struct Evaluation {
     /// The mover's chance of winning.
     pub win_rate: f32,
+    /// How far off that is expected to be, if the network predicts it.
+    pub error: Option<f32>,
     /// By cell index. Only those of empty cells mean anything.
     pub(super) logits: [f32; Cell::INDICES],
     /// What the optimistic policy adds to each logit. That policy is learned from the positions
@@ -30,7 +32,7 @@ pub struct Evaluation {
 impl Evaluation {
     /// An evaluation in which all moves are equally likely.
     pub(super) fn new(win_rate: f32) -> Self {
-        Self { win_rate, logits: [0.0; _], hopes: [0.0; _] }
+        Self { win_rate, error: None, logits: [0.0; _], hopes: [0.0; _] }
     }
 
     pub fn logit(&self, cell: Cell) -> f32 {
@@ -113,7 +115,7 @@ impl Inference {
                 for (index, block) in weights.blocks.iter().enumerate() {
                     pass.block(block, &frame.groups[index % 2]);
                 }
-                evaluation.win_rate = pass.value(weights);
+                (evaluation.win_rate, evaluation.error) = pass.value(weights);
                 for cell in board.empty_cells() {
                     let channels = pass.channels(orientation.apply(cell));
                     evaluation.logits[cell.index()] = rectified_dot(channels, &weights.policy);
@@ -208,16 +210,21 @@ impl<'a> Pass<'a> {
         add_sums(trunk, sums, &second.output_scales, biases);
     }
 
+    /// The win rate, and its error.
     #[inline(always)]
-    fn value(&mut self, weights: &Weights) -> f32 {
+    fn value(&mut self, weights: &Weights) -> (f32, Option<f32>) {
         let (trunk, pooled, dense) = (&*self.trunk, &mut *self.pooled, &mut *self.dense);
         pool_board(pooled, self.frame.slots.len(), self.groups, |cell, group| {
             let values = &trunk[cell * self.groups + group];
             from_fn(|lane| positive(values[lane]))
         });
         weights.value_hidden.apply(pooled.as_flattened(), dense);
-        let logit = rectified_dot(dense, weights.value.as_chunks().0) + weights.value_bias;
-        1.0 / (1.0 + libm::expf(-logit))
+        let win_rate = sigmoid(rectified_dot(dense, &weights.value.weights) + weights.value.bias);
+        let Some(ErrorHead { hidden, output }) = &weights.error else { return (win_rate, None) };
+        let (of_value, own) = output.weights.split_at(dense.len());
+        let logit = rectified_dot(dense, of_value) + output.bias;
+        hidden.apply(pooled.as_flattened(), dense);
+        (win_rate, Some(sigmoid(logit + rectified_dot(dense, own))))
     }
 
     #[inline(always)]
@@ -225,6 +232,10 @@ impl<'a> Pass<'a> {
         let cell = cell.row() * self.frame.size.width() + cell.column();
         &self.trunk[cell * self.groups..][..self.groups]
     }
+}
+
+fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + libm::expf(-logit))
 }
 
 fn job<'a>(frame: &'a Frame, layer: &'a Convolution, activations: &'a [u8]) -> Job<'a> {

@@ -31,8 +31,20 @@ pub(super) struct Weights {
     /// Zeros if the file has no optimistic policy.
     pub hope: Vec<Floats>,
     pub value_hidden: Dense,
-    pub value: Vec<f32>,
-    pub value_bias: f32,
+    pub value: Output,
+    pub error: Option<ErrorHead>,
+}
+
+/// The last layer of a head that gives one logit.
+pub(super) struct Output {
+    pub weights: Vec<Floats>,
+    pub bias: f32,
+}
+
+/// It reads the value's hidden units, and then its own.
+pub(super) struct ErrorHead {
+    pub hidden: Dense,
+    pub output: Output,
 }
 
 pub(super) struct Block {
@@ -47,6 +59,8 @@ impl Network {
     pub const FORMAT: &str = "toluene-network 1";
     /// The hidden units of the value head.
     pub const VALUE_UNITS: usize = 64;
+    /// The hidden units of the head that predicts the value's error.
+    pub const ERROR_UNITS: usize = 32;
     /// Channels come in multiples of this. The stones of a group share the maxima of the first so many.
     pub const GROUP_CHANNELS: usize = GROUP;
 
@@ -97,6 +111,16 @@ impl Network {
                 second: convolution("second")?,
             })
         };
+        let output = |name: &str, inputs| -> Result<_, FileFault> {
+            let weights = grouped(file, &format!("{name}.weight"), &[1, inputs])?;
+            Ok(Output { weights, bias: floats(file, &format!("{name}.bias"), &[1])?[0] })
+        };
+        let error_head = |_| -> Result<_, FileFault> {
+            Ok(ErrorHead {
+                hidden: Dense::read(file, "error_hidden", 2 * channels, Self::ERROR_UNITS)?,
+                output: output("error", Self::VALUE_UNITS + Self::ERROR_UNITS)?,
+            })
+        };
         let exists = |index: &usize| file.rows(&format!("blocks.{index}.first.weight")).is_some();
         Ok(Self(Arc::new(Weights {
             channels,
@@ -108,8 +132,8 @@ impl Network {
                 None => vec![[0.0; _]; channels / GROUP],
             },
             value_hidden: Dense::read(file, "value_hidden", 2 * channels, Self::VALUE_UNITS)?,
-            value: floats(file, "value.weight", &[1, Self::VALUE_UNITS])?,
-            value_bias: floats(file, "value.bias", &[1])?[0],
+            value: output("value", Self::VALUE_UNITS)?,
+            error: file.rows("error.weight").map(error_head).transpose()?,
         })))
     }
 }

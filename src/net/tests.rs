@@ -9,6 +9,8 @@ use crate::board::exhaustive::{board, random_board, seeded};
 use crate::board::{Board, Cell, CellSet, Color, Orientation, Size};
 
 const FIXTURE: &[u8] = include_bytes!("../../tests/fixtures/network-v1.safetensors");
+/// The same network, with random weights in the layers that a file may do without.
+const WITH_HEADS: &[u8] = include_bytes!("../../tests/fixtures/network-v1-heads.safetensors");
 
 fn random_boards(seed: u64, count: usize, max_side: usize) -> impl Iterator<Item = Board> {
     let mut rng = seeded(seed);
@@ -77,7 +79,7 @@ fn a_chain_of_bridges_wins_every_playout_and_is_one_bridged_group() {
 
 #[test]
 fn every_kernel_and_orientation_gives_the_same_evaluation() {
-    let network = Network::from_bytes(FIXTURE).unwrap();
+    let network = Network::from_bytes(WITH_HEADS).unwrap();
     let mut reference = Inference::new(Kernel::Portable);
     for kernel in Kernel::available() {
         let mut inference = Inference::new(kernel);
@@ -92,26 +94,13 @@ fn every_kernel_and_orientation_gives_the_same_evaluation() {
             for (view, mover, turned, image) in views {
                 let found = inference.evaluate(&network, &view, mover, turned);
                 assert_eq!(found.win_rate.to_bits(), expected.win_rate.to_bits(), "{board:?}");
+                assert_eq!(found.error, expected.error, "{board:?}");
                 for cell in board.empty_cells() {
                     assert_eq!(found.logit(image(cell)).to_bits(), expected.logit(cell).to_bits());
                 }
             }
         }
     }
-}
-
-#[test]
-fn optimism_moves_the_priors_only_of_a_network_that_has_learned_it() {
-    let (board, mut inference) = (board("9", "c3 e5", "f4 d7"), Inference::new(Kernel::fastest()));
-    let mut is_moved = |network: Network| {
-        let evaluation = inference.evaluate(&network, &board, Color::Black, false);
-        let [mut plain, mut optimistic] = [Vec::new(), Vec::new()];
-        evaluation.priors(board.empty_cells(), 1.0, &mut plain);
-        evaluation.optimistic_priors(board.empty_cells(), 1.0, 1.0, &mut optimistic);
-        plain != optimistic
-    };
-    assert!(is_moved(Network::builtin()));
-    assert!(!is_moved(Network::from_bytes(FIXTURE).unwrap()));
 }
 
 /// The trainer's tests hold PyTorch to the same figures.
@@ -124,20 +113,30 @@ fn the_stored_network_gives_pytorchs_figures() {
         white: String,
         win_rate: f32,
         policy: Vec<f32>,
+        optimistic_policy: Vec<f32>,
+        error: f32,
     }
     let cases = include_str!("../../tests/fixtures/network-v1.json");
     let cases: Vec<Case> = serde_json::from_str(cases).unwrap();
     assert!(!cases.is_empty());
-    let (network, mut inference) =
-        (Network::from_bytes(FIXTURE).unwrap(), Inference::new(Kernel::fastest()));
+    let [plain, with_heads] = [FIXTURE, WITH_HEADS].map(|it| Network::from_bytes(it).unwrap());
+    let mut inference = Inference::new(Kernel::fastest());
     for case in cases {
-        let (board, mut priors) = (board(&case.size, &case.black, &case.white), Vec::new());
-        let evaluation = inference.evaluate(&network, &board, Color::Black, false);
-        evaluation.priors(board.empty_cells(), 1.0, &mut priors);
-        assert_eq!(priors.len(), case.policy.len());
-        let errors = priors.iter().zip(&case.policy).map(|((_, a), b)| (a - b).abs());
-        assert!(errors.sum::<f32>() < 0.05, "{board:?}");
+        let board = board(&case.size, &case.black, &case.white);
+        let has_policy = |evaluation: &Evaluation, optimism, expected: &[f32]| {
+            let mut priors = Vec::new();
+            evaluation.optimistic_priors(board.empty_cells(), 1.0, optimism, &mut priors);
+            let errors = priors.iter().zip(expected).map(|((_, a), b)| (a - b).abs());
+            priors.len() == expected.len() && errors.sum::<f32>() < 0.05
+        };
+        let evaluation = inference.evaluate(&with_heads, &board, Color::Black, false);
+        assert!(has_policy(evaluation, 0.0, &case.policy), "{board:?}");
+        assert!(has_policy(evaluation, 1.0, &case.optimistic_policy), "{board:?}");
+        assert!((evaluation.error.unwrap() - case.error).abs() < 0.01, "{board:?}");
+        let evaluation = inference.evaluate(&plain, &board, Color::Black, false);
+        assert!(has_policy(evaluation, 1.0, &case.policy), "{board:?}");
         assert!((evaluation.win_rate - case.win_rate).abs() < 0.02, "{board:?}");
+        assert_eq!(evaluation.error, None);
     }
 }
 

@@ -119,8 +119,8 @@ mod tests {
     use crate::search::playout::PlayoutNode;
 
     #[test]
-    fn a_node_takes_24_bytes() {
-        assert_eq!([size_of::<NetworkNode>(), size_of::<PlayoutNode>()], [24; 2]);
+    fn a_node_takes_at_most_half_a_cache_line() {
+        assert_eq!([size_of::<NetworkNode>(), size_of::<PlayoutNode>()], [32, 24]);
     }
 
     #[test]

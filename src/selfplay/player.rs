@@ -21,7 +21,10 @@ const PARAMS: NetworkParams = NetworkParams {
     optimism: 0.0,
     value_focus: 3.0,
     visit_focus: 1.0,
+    certainty_power: 0.0,
     history_weight: 0.0,
+    reply_history: 0.0,
+    opponent_history: 0.0,
     analysis_threshold: 500,
 };
 

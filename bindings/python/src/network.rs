@@ -21,6 +21,8 @@ impl Network {
     #[classattr]
     const VALUE_UNITS: usize = engine::Network::VALUE_UNITS;
     #[classattr]
+    const ERROR_UNITS: usize = engine::Network::ERROR_UNITS;
+    #[classattr]
     const GROUP_CHANNELS: usize = engine::Network::GROUP_CHANNELS;
     #[classattr]
     const MAX_SIDE: usize = toluene::board::Size::MAX_SIDE;

@@ -37,13 +37,14 @@ def test_a_pupil_comes_nearer_to_its_teacher(fixtures, tmp_path, monkeypatch):
     assert 0 < toluene.Network(result).evaluate(toluene.Game(5))[0] < 1
 
 
-def test_a_pupil_is_to_be_as_optimistic_as_its_teacher(shipped):
+def test_a_pupil_is_to_be_as_optimistic_and_as_sure_as_its_teacher(shipped):
     positions = next(draw_batches([toluene.self_play("9", 4, simulations=8)], 1, CPU))
     batch = distil.teaching(load_network(shipped)[0], CPU)(positions)
     same = load_network(shipped)[0](batch.planes, batch.groups)
     sober = same._replace(optimistic_policy=same.policy)
     assert FROM_TEACHER.total(FROM_TEACHER.losses(same, batch)) < 1e-5
-    assert FROM_TEACHER.total(FROM_TEACHER.losses(sober, batch)) > 1e-3
+    for other in sober, same._replace(error=same.error - 1):
+        assert FROM_TEACHER.total(FROM_TEACHER.losses(other, batch)) > 1e-3
 
 
 def test_no_file_is_replaced(fixtures, tmp_path):

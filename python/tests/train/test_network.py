@@ -76,6 +76,7 @@ def test_pytorch_evaluates_batched_games_as_the_kernels_do(shipped):
 
 def test_the_stored_network_and_shard_give_the_stored_figures(fixtures):
     network, _ = load_network(fixtures / "network-v1.safetensors")
+    with_heads, _ = load_network(fixtures / "network-v1-heads.safetensors")
     cases = json.loads((fixtures / "network-v1.json").read_text())
     unmet = {(case["black"], case["white"]): case for case in cases}
     for batch in batches(toluene.Shard.load(fixtures / "shard-v1.safetensors"), 20):
@@ -85,6 +86,10 @@ def test_the_stored_network_and_shard_give_the_stored_figures(fixtures):
                 value, policy = ask_pytorch(network, batch, index)
                 assert value == pytest.approx(case["win_rate"], abs=1e-3)
                 assert policy.tolist() == pytest.approx(case["policy"], abs=1e-3)
+                outputs = with_heads(batch.planes, batch.groups)
+                optimistic = outputs.optimistic_policy[index, batch.empty_cells()[index]].softmax(0)
+                assert optimistic.tolist() == pytest.approx(case["optimistic_policy"], abs=1e-3)
+                assert outputs.error[index].sigmoid().item() == pytest.approx(case["error"], 0.01)
     assert cases and not unmet
 
 

@@ -24,8 +24,9 @@ class Batch(NamedTuple):
     policy: Tensor
     action_values: Tensor
     outlook: Tensor
-    # Only a teacher has one apart from its policy.
+    # Only a teacher has an optimistic policy apart from its plain one, and errors other than 0.
     optimistic_policy: Tensor
+    errors: Tensor
 
     def empty_cells(self) -> Tensor:
         return self.planes[..., EMPTY_PLANE].flatten(1) > 0
@@ -51,7 +52,7 @@ def draw_batches(
         planes, groups, values, policy, action_values, outlook = (
             it.pin_memory() if device.type == "cuda" else it for it in tensors
         )
-        return Batch(planes, groups, values, policy, action_values, outlook, policy)
+        return Batch(planes, groups, values, policy, action_values, outlook, policy, 0 * values)
 
     with ThreadPoolExecutor(threads) as executor:
         first = Batches(shards, seed)

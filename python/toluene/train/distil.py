@@ -41,6 +41,7 @@ def taught(batch: Batch, outputs: Outputs) -> Batch:
         action_values=outputs.action_values.sigmoid().where(is_known, -1),
         outlook=outputs.outlook.sigmoid(),
         optimistic_policy=optimistic_policy,
+        errors=outputs.error.sigmoid(),
     )
 
 

@@ -39,7 +39,7 @@ class Objective:
                 share_divergence(outputs.action_values, batch.action_values),
                 share_divergence(outputs.outlook, batch.outlook),
                 optimism.mean(),
-                share_divergence(outputs.error, miss.abs()),
+                share_divergence(outputs.error, miss.hypot(batch.errors).clamp_max(1)),
             ]
         )
 
@@ -60,11 +60,11 @@ class Objective:
 # rest. A loss over all moves then keeps the policy flat for ever.
 FROM_GAMES = Objective(weights=(1.0, 3.0, 2.0, 4.0, 1.75, 1.0), searched_share=0.8)
 # Most proofs solve a single move of the winner, so only the loss over all moves learns from them.
-# The solver has no use for optimism.
+# The solver reads neither the optimistic policy nor the error.
 FROM_PROOFS = Objective(weights=(1.0, 3.0, 2.0, 4.0, 0.0, 0.0), searched_share=0.0)
 # A teacher's targets have no noise, so the pupil's few weights go to what the search reads.
 FROM_TEACHER = Objective(
-    weights=(1.0, 8.0, 2.0, 0.5, 0.2, 0.0), searched_share=0.0, needs_surprise=False
+    weights=(1.0, 8.0, 2.0, 0.5, 0.2, 1.0), searched_share=0.0, needs_surprise=False
 )
 
 

@@ -13,7 +13,7 @@ PLANES, EMPTY_PLANE = EngineNetwork.PLANES, EngineNetwork.EMPTY_PLANE
 MAX_INPUT, VALUE_UNITS = EngineNetwork.MAX_INPUT, EngineNetwork.VALUE_UNITS
 # The channels whose maxima the stones of a group share.
 GROUP_CHANNELS = EngineNetwork.GROUP_CHANNELS
-ERROR_UNITS = 32
+ERROR_UNITS = EngineNetwork.ERROR_UNITS
 # The logit of the error that a value is first expected to have, which is nine points.
 FIRST_ERROR = -2.3
 # A file may do without these layers.

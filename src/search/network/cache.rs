@@ -9,6 +9,7 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use bytemuck::{Pod, Zeroable};
+use half::f16;
 use once_cell::race::OnceBox;
 
 use crate::board::Cell;
@@ -26,14 +27,16 @@ const MIN_ENTRIES: usize = 2048;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Summary {
-    pub win_rate: f32,
+    /// In 16-bit fixed point.
+    win_rate: u16,
+    certainty: f16,
     /// A cell's index and its prior in 16 bits, in row order. Unused places are zero.
     moves: [[u16; 2]; MOVES],
 }
 
 impl Summary {
     /// Keeps the highest of `priors`, and leaves them in any order.
-    pub fn new(win_rate: f32, priors: &mut [(Cell, f32)]) -> Self {
+    pub fn new(win_rate: f32, certainty: f32, priors: &mut [(Cell, f32)]) -> Self {
         let kept = priors.len().min(MOVES);
         priors.select_nth_unstable_by(kept - 1, |a, b| b.1.total_cmp(&a.1));
         priors[..kept].sort_unstable_by_key(|&(cell, _)| cell.index());
@@ -41,7 +44,16 @@ impl Summary {
         for (place, &(cell, prior)) in moves.iter_mut().zip(&*priors) {
             *place = [cell.index() as u16, ((prior * f32::from(u16::MAX)) as u16).max(1)];
         }
-        Self { win_rate, moves }
+        let win_rate = (win_rate * f32::from(u16::MAX)).round() as u16;
+        Self { win_rate, certainty: f16::from_f32(certainty), moves }
+    }
+
+    pub fn win_rate(&self) -> f32 {
+        f32::from(self.win_rate) / f32::from(u16::MAX)
+    }
+
+    pub fn certainty(&self) -> f32 {
+        self.certainty.to_f32()
     }
 
     pub fn priors(&self) -> impl Iterator<Item = (Cell, f32)> {
@@ -155,10 +167,10 @@ mod tests {
         let mut priors: Vec<_> =
             cells.iter().map(|cell| (cell, cell.row() as f32 / 400.0)).collect();
         let cache = Cache::new(1);
-        cache.put(7, Summary::new(0.25, &mut priors));
+        cache.put(7, Summary::new(0.25, 3.0, &mut priors));
         assert!(cache.get(8).is_none());
         let summary = cache.get(7).unwrap();
-        assert_eq!(summary.win_rate.to_bits(), 0.25_f32.to_bits());
+        assert!((summary.win_rate() - 0.25).abs() + (summary.certainty() - 3.0).abs() < 1e-4);
         assert!(summary.priors().map(|(cell, _)| cell.index()).is_sorted());
         assert!(summary.priors().all(|(cell, _)| cell.row() >= 5));
         assert_eq!(summary.priors().filter(|(cell, _)| cell.row() >= 6).count(), 27);
@@ -170,7 +182,7 @@ mod tests {
         let reserved = || cache.0.iter().filter_map(|it| it.entries.get()).map(|it| it.len());
         assert_eq!(reserved().count(), 0);
         let keys: Vec<u64> = (0..20_000).map(|_| rng.random()).collect();
-        let summary = Summary::new(0.5, &mut [(Cell::at(0, 0), 1.0)]);
+        let summary = Summary::new(0.5, 1.0, &mut [(Cell::at(0, 0), 1.0)]);
         for &key in &keys {
             cache.put(key, summary);
         }

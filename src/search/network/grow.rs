@@ -4,6 +4,7 @@
 //! the children. If the tree is full it keeps the claim, so that no other tries again.
 
 use super::cache::Summary;
+use super::certainty;
 use super::simulation::{Context, Leaf, Phase, Simulation};
 use crate::board::{Board, CellSet};
 use crate::knowledge::inferior::FillKind;
@@ -50,8 +51,8 @@ impl Simulation {
         };
         let position = filled.fingerprint() ^ mover as u64;
         let turned = (position & context.salt).count_ones() % 2 == 1;
-        let [temperature, optimism] = shaping(context).map(|it| u64::from(it.to_bits()));
-        let key = position ^ u64::from(turned) << 1 ^ temperature << 2 ^ optimism << 33;
+        let mix = |key: u64, it: f32| key.rotate_left(21) ^ u64::from(it.to_bits());
+        let key = shaping(context).into_iter().fold(position ^ u64::from(turned) << 1, mix);
         // Keys may collide, and an illegal move would lead to a false proof.
         let is_legal = |known: &Summary| known.priors().all(|(cell, _)| moves.contains(cell));
         match context.cache.get(key).filter(is_legal) {
@@ -113,11 +114,12 @@ impl Simulation {
         evaluation: &Evaluation,
     ) -> Phase {
         let (Purpose::Expand { moves, .. } | Purpose::Complete { moves, .. }) = *purpose;
-        let [temperature, optimism] = shaping(context);
+        let [temperature, optimism, certainty_power] = shaping(context);
         evaluation.optimistic_priors(moves, temperature, optimism, &mut self.priors);
         match purpose {
             Purpose::Expand { filled, key, .. } => {
-                let summary = Summary::new(evaluation.win_rate, &mut self.priors);
+                let certainty = certainty::of(evaluation, certainty_power);
+                let summary = Summary::new(evaluation.win_rate, certainty, &mut self.priors);
                 context.cache.put(*key, summary);
                 self.add_children(context, filled, &summary)
             }
@@ -136,7 +138,7 @@ impl Simulation {
         let node = self.node(context);
         self.priors.clear();
         self.priors.extend(summary.priors());
-        node.record_evaluation(1.0 - summary.win_rate);
+        node.record_evaluation(1.0 - summary.win_rate(), summary.certainty());
         if let Some(block) = context.tree.build(&self.priors, &self.board, filled) {
             node.status().publish(block, false);
         }
@@ -156,7 +158,7 @@ impl Simulation {
     }
 }
 
-/// The temperature and the optimism of the priors, which the cache must tell apart.
-fn shaping(context: &Context<'_>) -> [f32; 2] {
-    [context.params.policy_temperature as f32, context.params.optimism as f32]
+/// The settings that a summary depends on, which the cache must tell apart.
+fn shaping(Context { params, .. }: &Context<'_>) -> [f32; 3] {
+    [params.policy_temperature, params.optimism, params.certainty_power].map(|it| it as f32)
 }

@@ -15,6 +15,7 @@
 //! every move worth considering once it is well visited, and before it can be proved lost.
 
 mod cache;
+mod certainty;
 mod grow;
 mod gumbel;
 mod history;

@@ -12,6 +12,8 @@ pub struct NetworkNode {
     status: AtomicStatus,
     /// An [`Estimate`]: the visits in the low half, and the bits of the mean in the high half.
     estimate: AtomicU64,
+    /// A [`Certainty`], as the bits of two floats. Each is less 1, so that zeros are the usual one.
+    certainty: AtomicU64,
     /// The network's own win rate for the move, in 16-bit fixed point.
     evaluation: AtomicU16,
     /// The simulations that have gone through the node and are not yet backed up.
@@ -23,6 +25,15 @@ pub struct NetworkNode {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub visits: u32,
+    pub mean: f32,
+}
+
+/// How many usual visits the evaluations at and below a node are worth.
+#[derive(Clone, Copy)]
+pub struct Certainty {
+    /// Of the node's own evaluation.
+    pub own: f32,
+    /// Of its visits, on average.
     pub mean: f32,
 }
 
@@ -40,13 +51,26 @@ impl NetworkNode {
     }
 
     /// Counts the visit in which the network gave the move this `win_rate`.
-    pub fn record_evaluation(&self, win_rate: f32) {
+    pub fn record_evaluation(&self, win_rate: f32, certainty: f32) {
+        self.set_certainty(Certainty { own: certainty, mean: certainty });
         self.evaluation.store((win_rate * f32::from(u16::MAX)) as u16, Ordering::Relaxed);
         self.record(win_rate);
     }
 
     pub fn evaluation(&self) -> f32 {
         f32::from(self.evaluation.load(Ordering::Relaxed)) / f32::from(u16::MAX)
+    }
+
+    #[inline]
+    pub fn certainty(&self) -> Certainty {
+        let bits = self.certainty.load(Ordering::Relaxed);
+        let [own, mean] = [bits, bits >> 32].map(|half| 1.0 + f32::from_bits(half as u32));
+        Certainty { own, mean }
+    }
+
+    pub fn set_certainty(&self, Certainty { own, mean }: Certainty) {
+        let [own, mean] = [own, mean].map(|it| u64::from((it - 1.0).to_bits()));
+        self.certainty.store(mean << 32 | own, Ordering::Relaxed);
     }
 
     #[inline]
@@ -95,6 +119,7 @@ impl Node for NetworkNode {
 
     fn clear_statistics(&self) {
         self.estimate.store(0, Ordering::Relaxed);
+        self.certainty.store(0, Ordering::Relaxed);
         self.evaluation.store(0, Ordering::Relaxed);
         self.pending.store(0, Ordering::Relaxed);
     }
@@ -102,6 +127,7 @@ impl Node for NetworkNode {
     /// Pending simulations are not copied, because they will be backed up through the original.
     fn copy_statistics(&self, from: &Self) {
         self.estimate.store(from.estimate.load(Ordering::Relaxed), Ordering::Relaxed);
+        self.certainty.store(from.certainty.load(Ordering::Relaxed), Ordering::Relaxed);
         self.evaluation.store(from.evaluation.load(Ordering::Relaxed), Ordering::Relaxed);
     }
 }

@@ -13,7 +13,10 @@ params! {
         optimism: f64 = 1.2, 0.0..=10.0, "Network: how far the priors below the root lean to moves that may prove better than the position looks.";
         value_focus: f64 = 2.6, 0.0..=20.0, "Network: how much more a node's mean heeds its better moves; 0 goes by visits alone.";
         visit_focus: f64 = 1.4, 0.5..=2.0, "Network: the power of a move's visits in that mean.";
+        certainty_power: f64 = 0.8, 0.0..=4.0, "Network: how much more an evaluation counts if its expected error is small; 0 counts all alike.";
         history_weight: f64 = 1.8, 0.0..=10.0, "Network: how far a move's results elsewhere in the tree shift its prior.";
+        reply_history: f64 = 1.3, 0.0..=10.0, "Network: the same for its results in reply to the same move.";
+        opponent_history: f64 = 0.5, 0.0..=1.0, "Network: the share of a move's shift that the opponent's move on that cell gets too.";
         analysis_threshold: u64 = 500, 1..=u64::MAX, "Network: visits at which a node is analysed, and gets every move worth considering.";
     }
 }

@@ -49,10 +49,10 @@ impl NetworkSearch {
             (Priors::new(), params.policy_temperature * params.root_temperature);
         evaluation.priors(root.moves, temperature as f32, &mut priors);
         self.trees.plant(&root.position, &priors, reuse, stop);
-        self.history.fade(if reuse { HISTORY_KEPT } else { 0.0 }, params.history_weight as f32);
+        self.history.fade(if reuse { HISTORY_KEPT } else { 0.0 }, params);
         let node = &self.trees.tree().root;
         if node.visits() == 0 {
-            node.record_evaluation(1.0 - evaluation.win_rate);
+            node.record_evaluation(1.0 - evaluation.win_rate, 1.0);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::grow::{Completion, Purpose};
-use super::history::History;
+use super::history::{History, Turn};
 use super::{NetworkNode, NetworkParams, puct};
 use crate::board::{Board, Color, Size};
 use crate::knowledge::Immediate;
@@ -171,6 +171,11 @@ impl Simulation {
         self.path.last().map_or(&context.tree.root, |&index| context.tree.arena.node(index))
     }
 
+    fn turn(&self, context: &Context<'_>) -> Turn {
+        let after = self.path.last().map(|&index| context.tree.arena.node(index).cell());
+        Turn { mover: self.mover, after }
+    }
+
     fn make_move(&mut self, context: &Context<'_>, index: u32) {
         let child = context.tree.arena.node(index);
         if context.virtual_loss {
@@ -223,7 +228,7 @@ impl Simulation {
             status.is_analysed()
                 || Immediate::of(&self.board, self.mover) == Immediate::Choices(moves)
         };
-        match puct::select(context.params, context.history, node, children, self.mover) {
+        match puct::select(context.params, context.history, node, children, self.turn(context)) {
             Pick::Try(index) => {
                 self.make_move(context, block.first + index as u32);
                 Phase::Enter
@@ -247,7 +252,13 @@ impl Simulation {
             self.mover = !self.mover;
             if is_visit && (self.backs_up_root || !self.path.is_empty()) {
                 puct::back_up(context.params, parent, context.tree.children(parent), self.mover);
-                puct::note_result(context.params, context.history, parent, child, self.mover);
+                puct::note_result(
+                    context.params,
+                    context.history,
+                    parent,
+                    child,
+                    self.turn(context),
+                );
             }
         }
         if is_visit { Step::Finished } else { Step::Abandoned }
